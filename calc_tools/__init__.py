@@ -1,0 +1,1 @@
+"""Kenzan without a window."""

@@ -1,0 +1,1 @@
+"""Words to requests: the built-in interpreter, the model agent and its number guard."""

@@ -1,0 +1,1 @@
+"""Open tables and their results, undo, project files, repeat jobs and settings."""

@@ -1,0 +1,1 @@
+"""All that needs Qt: the window, chart drawing and PDF."""
