@@ -1,0 +1,1 @@
+"""Charts, painted by one piece of code for the window, for pictures and for paper."""
