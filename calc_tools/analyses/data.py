@@ -43,7 +43,12 @@ class Data:
     request: Request
     today: date
     progress: Progress = no_progress
+    tables: Sequence[Table] = ()  # all that are open, with all their rows
     uses: dict[str, Use] = field(default_factory=dict)
+
+    @property
+    def whole_table(self) -> Table:
+        return next((table for table in self.tables if table.name == self.table.name), self.table)
 
     def left_out(self, name: str) -> Mask:
         row_ids = [each.row_id for each in self.table.left_out if each.column in (None, name)]

@@ -39,7 +39,7 @@ def run(
     resolved = resolve(analysis, request.params, whole)
     table, scope = _chosen_rows(whole, request, today)
     request = request.model_copy(update={"params": resolved, "table": whole.name or None})
-    data = Data(table, conventions or Conventions(), request, today, progress)
+    data = Data(table, conventions or Conventions(), request, today, progress, tables)
 
     repeated = next(
         (each.name for each in analysis.parameters if each.about.each and isinstance(resolved.get(each.name), list)),

@@ -99,7 +99,8 @@ def summarise(
     named = msg("{name}: {value}", name=msg("Column"), value=tuple(use.column.name for use in uses))
     origins = [report.origin for report in reports if report.origin]
     options = [said for said in origins[0].understood if all(said in other.understood for other in origins)]
-    understood = (*([named] if parts[0].column else []), *(said for said in options if said not in scope), *scope)
+    own = [*scope, *parts[0].understood]
+    understood = (*([named] if parts[0].column else []), *(said for said in options if said not in own), *scope)
     left_out = tuple(dict.fromkeys(each for origin in origins for each in origin.left_out))
     lead = next(iter(headlines), "")
     return Report(
@@ -132,17 +133,17 @@ def _figure_column(example: Figure, figures: list[Figure | None], mixed: bool) -
 def _verdict(parts: list[Part], levels: list[Level], leads: list[Figure | None]) -> Message:
     if troubled := [part.name for part, level in zip(parts, levels, strict=True) if level in ("warning", "bad")]:
         text = msg("{count} of {total} need attention: {names}.", count=len(troubled), total=len(parts))
-        return text.fill(names=_shortened(troubled))
+        return text.fill(names=shortened(troubled))
     if set(levels) == {"good"}:
         return msg("None of the {total} needs attention.", total=len(parts))
     pairs = [(part.name, lead) for part, lead in zip(parts, leads, strict=True) if lead]
     if not pairs:
         return msg("The table shows all {total} results.", total=len(parts))
     values = [msg("{name}: {value}", name=name, value=lead.shown) for name, lead in pairs]
-    return msg("{figure} — {values}", figure=pairs[0][1].label, values=_shortened(values))
+    return msg("{figure} — {values}", figure=pairs[0][1].label, values=shortened(values))
 
 
-def _shortened(names: Sequence[Shown]) -> tuple[Shown, ...]:
+def shortened(names: Sequence[Shown]) -> tuple[Shown, ...]:
     rest = len(names) - _MOST_NAMED
     return (*names[:_MOST_NAMED], msg("and {count} more", count=rest)) if rest > 0 else tuple(names)
 

@@ -51,7 +51,7 @@ class Figure:
 class ResultColumn:
     """`values` may be an array or a lazy sequence. A Num among them has decimals of its own; NaN is an empty cell.
 
-    `excel` is as in Figure, with `{cell}` for the row's own reading of x.
+    `excel` is as in Figure, with `{cell}` for the row's own reading of x, and `{cell2}`, … of the further uses.
     """
 
     key: str

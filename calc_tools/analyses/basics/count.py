@@ -1,0 +1,140 @@
+"""Counts and rates. A rate always shows its numerator and denominator."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Annotated, Literal
+
+import numpy as np
+
+from calc_tools.analyses.conditions import condition_in_words
+from calc_tools.analyses.data import Data
+from calc_tools.analyses.declaration import NUMBER, Analysis, Choice, Example, Param, Params, Words
+from calc_tools.model.decimals import Floats, Ints
+from calc_tools.model.display import Num, decimals_against, significant
+from calc_tools.model.message import Message, msg
+from calc_tools.model.problem import NeedsInput, Problem
+from calc_tools.model.report import Check, Figure, Report
+from calc_tools.model.request import Condition
+from calc_tools.stats.exact import moments
+
+_SIZES = {"each_row": Choice(msg("Add up every row")), "each_lot": Choice(msg("Once for each lot or day"))}
+
+
+class CountParams(Params):
+    matching: Annotated[tuple[Condition, ...], Param(msg("Count the rows where"))] = ()
+    value: Annotated[str | None, Param(msg("Column of counts to add up"), NUMBER)] = None
+    size: Annotated[str | None, Param(msg("Number inspected"), NUMBER)] = None
+    inspected: Annotated[
+        Literal["each_row", "each_lot"] | None,
+        Param(msg("How to total the number inspected"), choices=_SIZES, advanced=True),
+    ] = None
+
+
+@dataclass(frozen=True)
+class Counted:
+    count: Fraction
+    total: Fraction | None  # None where nothing was singled out
+    row_ids: Ints
+    once_per_lot: bool
+
+
+def _total(values: Floats) -> Fraction:
+    return moments(values).total if len(values) else Fraction(0)
+
+
+def _rows_with_own_size(data: Data, params: CountParams, positions: Ints, sizes: Floats) -> Ints:
+    """A defect log often repeats a lot's number inspected on the row of each defect type. Then it counts once."""
+    keys = [column for column in data.table.columns if column.role == "lot" or column.kind == "date"]
+    if not keys or params.inspected == "each_row":
+        return np.arange(len(sizes))
+    codes = [np.unique(column.values[positions], return_inverse=True)[1] for column in keys]
+    lot = np.unique(np.column_stack(codes), axis=0, return_inverse=True)[1].ravel()
+    _, firsts, rows = np.unique(lot, return_index=True, return_counts=True)
+    repeats = (rows > 1).any() and (sizes == sizes[firsts][lot]).all()
+    if repeats and params.inspected is None and len(np.unique(sizes[firsts][rows > 1])) < 3:
+        text = msg("{column} is the same on every row of a lot or day. Is it for each row, or for the whole lot?")
+        raise NeedsInput(text.fill(column=params.size), "inspected", tuple(_SIZES))
+    if not repeats and (rows > 1).any() and params.inspected == "each_lot":
+        raise Problem(
+            msg("{column} differs within a lot or day, so it cannot count once for each.", column=params.size)
+        )
+    return firsts if repeats else np.arange(len(sizes))
+
+
+def compute(data: Data, params: CountParams) -> Counted:
+    table = data.table
+    tested = [each.column for each in params.matching if each.column and table.column(each.column).kind != "text"]
+    needed = [*filter(None, [params.value]), *tested]
+    positions = data.complete(*needed) if needed else np.flatnonzero(~data.left_out(""))
+    hits = positions[data.matching(params.matching)[positions]]
+    counts = table.column(params.value).values if params.value else np.ones(len(table))
+    total = _total(counts[positions]) if params.matching else None
+    once_per_lot = False
+    if params.size:
+        sizes = data.readings(params.size)
+        lots = [column for column in table.columns if column.role == "lot" or column.kind == "date"]
+        unsized = np.setdiff1d(hits, sizes.positions)
+        if len(unsized) and not any(np.isin(c.values[unsized], c.values[sizes.positions]).all() for c in lots[:1]):
+            text = msg("{row} has no number inspected, so no rate can be given. Fill it in or leave the row out.")
+            raise Problem(text.fill(row=data.row_name(int(unsized[0]))))
+        if (sizes.values < 0).any() or (counts[hits] < 0).any():
+            raise Problem(msg("A count is negative. Correct it before a rate is calculated."))
+        own = _rows_with_own_size(data, params, sizes.positions, sizes.values)
+        total, once_per_lot = _total(sizes.values[own]), len(own) < len(sizes)
+    return Counted(_total(counts[hits]), total, table.row_ids[hits], once_per_lot)
+
+
+def _plain(number: Fraction) -> int | float:
+    return int(number) if number.denominator == 1 else float(number)
+
+
+def present(result: Counted, data: Data, params: CountParams) -> Report:
+    conditions = tuple(condition_in_words(data.table, each, data.today) for each in params.matching)
+    subject: tuple[Message | str, ...] = (*filter(None, [params.value]), *conditions) or (msg("Rows"),)
+    count = _plain(result.count)
+    figures = [Figure("count", msg("Count"), count, headline=True, row_ids=result.row_ids)]
+    verdict = msg("{name}: {value}", name=subject, value=count)
+    if result.total is not None:
+        rate = float(100 * result.count / result.total) if result.total else None
+        decimals = decimals_against(rate, max(2, significant(rate, 2)), 0, 100) if rate is not None else 0
+        total = _plain(result.total)
+        figures += [
+            Figure("total", msg("Number inspected") if params.size else msg("Out of"), total, headline=True),
+            Figure("rate", msg("Rate"), rate, decimals, "%", headline=True, excel="100*{count}/{total}"),
+        ]
+        shown = msg("not defined") if rate is None else Num(rate, decimals, "%")
+        verdict = msg("{subject}: {count} of {total} ({rate}).", subject=subject, count=count, total=total, rate=shown)
+        if params.size:
+            figures.insert(0, figures.pop())
+    checks = [Check("info", msg("The number inspected repeats within each lot or day, so it was counted once."))]
+    return Report(
+        verdict,
+        figures=tuple(figures),
+        checks=tuple(checks if result.once_per_lot else ()),
+        method=(msg("Rate = count / total. Singling out one kind does not shrink the total."),),
+    )
+
+
+COUNT = Analysis(
+    name="count",
+    family="basics",
+    title=msg("Count and rate"),
+    question=msg("How many are there, and what share is that?"),
+    words=Words(
+        ja="件数, 個数, 何件, 何個, カウント, 割合, 比率, 不良率",
+        en="count, how many, rate, share, proportion, defect rate",
+        ko="건수, 개수, 몇 개, 몇 건, 비율, 불량률",
+    ),
+    params=CountParams,
+    compute=compute,
+    present=present,
+    method="The rows that meet the conditions, or the sum of a column of counts over them; divided by all rows, or by "
+    "the number inspected. A number inspected that repeats on each row of a lot counts once; where that cannot be "
+    "told, Kenzan asks.",
+    checked_against="Counts worked out from the definition in tests.",
+    example=Example(
+        {"defect": ["scratch", "dent", "scratch"], "count": [3, 4, 2], "inspected": [100, 200, 200]},
+        {"matching": [{"column": "defect", "values": ["scratch"]}], "value": "count", "size": "inspected"},
+        {"count": 5, "total": 500, "rate": 1},
+    ),
+)
