@@ -1,0 +1,1 @@
+"""The box to ask in, and what comes back besides cards."""

@@ -1,0 +1,1 @@
+"""The data on the left: a grid for each open table."""

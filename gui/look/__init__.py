@@ -1,0 +1,1 @@
+"""The one style of the window: colours, type, icons and small shared widgets."""
