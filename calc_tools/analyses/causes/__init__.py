@@ -1,5 +1,7 @@
 """Comparisons, and what a characteristic goes with."""
 
+from calc_tools.analyses.causes.compare import COMPARE
+from calc_tools.analyses.causes.regression import REGRESSION
 from calc_tools.analyses.declaration import AnyAnalysis
 
-ANALYSES: tuple[AnyAnalysis, ...] = ()
+ANALYSES: tuple[AnyAnalysis, ...] = (COMPARE, REGRESSION)
