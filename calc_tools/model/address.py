@@ -14,3 +14,7 @@ def range_name(top: int, left: int, bottom: int, right: int) -> str:
     """Both corners are inside the range."""
     first, last = cell_name(top, left), cell_name(bottom, right)
     return first if first == last else f"{first}:{last}"
+
+
+def column_number(letters: str) -> int:
+    return (column_number(letters[:-1]) + 1) * 26 + ord(letters[-1]) - ord("A") if letters else -1

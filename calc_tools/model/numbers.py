@@ -2,12 +2,72 @@
 
 import re
 from decimal import Decimal
+from typing import Literal, NamedTuple
 
-_NARROW = str.maketrans("０１２３４５６７８９．，＋－−▲", "0123456789.,+---")
-_NUMBER = re.compile(r"[+-]?(\d{1,3}(,\d{3})+|\d+|(?=\.\d))(\.\d*)?([eE][+-]?\d{1,3})?", re.ASCII)
+from calc_tools.model.units import UNIT, plain_unit
+
+DecimalMark = Literal[".", ","]
+
+# An explicit map, since NFKC would turn 10² into 102 and ① into 1.
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
+    "−‐‑–﹣〜∼\u3000\u00a0\u202f\u2009≦≧⩽⩾", "-----~~    ≤≥≤≥"
+)
+_NEGATIVE = re.compile(r"^[▲△ーｰ―—] ?(?=[\d.])")
+_SPACED_SIGN = re.compile(r"^([+-]) ")
 
 
-def read_number(text: str) -> Decimal | None:
+def _pattern(point: str, groups: str) -> re.Pattern[str]:
+    whole = rf"[1-9]\d{{0,2}}(?:[{groups}]\d{{3}})+|\d+|(?=[{point}]\d)"
+    return re.compile(rf"[+-]?(?:{whole})(?:[{point}]\d*)?(?:[eE][+-]?\d{{1,3}})?", re.ASCII)
+
+
+_NUMBER = {".": _pattern(".", ", '’"), ",": _pattern(",", ". '’")}
+_PLAIN = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
+_QUANTITY = re.compile(
+    r"(?P<before><=?|>=?|≤|≥)? ?(?P<sign>-)?(?P<currency>[¥￥$€£₩￦\\])? ?[φΦøØ⌀]?"
+    r"(?P<number>[+\-▲△ーｰ―—]? ?[\d.,][\d.,'’ ]*?(?:[eE][+-]?\d+)?)"
+    rf" ?(?P<unit>{UNIT})? ?(?P<after>未満|以下|미만|이하|以上|超過?|이상|초과)?(?P<flag> ?(?:※\d?|\*+))?"
+)
+_LONGEST = 60
+
+
+class Quantity(NamedTuple):
+    """`side` is -1 or 1 for a value that is only known to lie below or above `value`."""
+
+    value: Decimal
+    unit: str = ""
+    side: int = 0
+    annotated: bool = False  # 10.2※, or the later value of 10.2→10.1
+
+
+def narrow(text: str) -> str:
+    """Full-width letters and the many dashes and spaces as their plain forms, without padding."""
+    return text.translate(_NARROW).strip()
+
+
+def read_number(text: str, decimal_mark: DecimalMark = ".") -> Decimal | None:
     """The number that the whole text spells, or None."""
-    plain = text.strip().translate(_NARROW)
-    return Decimal(plain.replace(",", "")) if _NUMBER.fullmatch(plain) else None
+    plain = _SPACED_SIGN.sub(r"\1", _NEGATIVE.sub("-", narrow(text)))
+    return Decimal(plain.translate(_PLAIN[decimal_mark])) if _NUMBER[decimal_mark].fullmatch(plain) else None
+
+
+def read_quantity(text: str, decimal_mark: DecimalMark = ".") -> Quantity | None:
+    """A number as a cell may hold it: with a unit, a bound such as <0.01, a footnote mark or a correction."""
+    if len(text) > _LONGEST:
+        return None
+    earlier, arrow, plain = narrow(text).removeprefix("'").rpartition("→")
+    found = _QUANTITY.fullmatch(plain.strip())
+    if not found or (arrow and read_quantity(earlier, decimal_mark) is None):
+        return None
+    value = read_number((found["sign"] or "") + found["number"], decimal_mark)
+    if value is None or abs(value.adjusted()) > 307:
+        return None
+    bound = found["before"] or found["after"]
+    side = 0 if not bound else -1 if bound[0] in "<≤" or bound in ("未満", "以下", "미만", "이하") else 1
+    return Quantity(value, plain_unit(found["unit"] or found["currency"] or ""), side, bool(arrow or found["flag"]))
+
+
+def decimal_mark_shown(text: str) -> DecimalMark | None:
+    """The only decimal mark with which the text is a number. 1,250 shows none."""
+    by_point, by_comma = read_quantity(text, "."), read_quantity(text, ",")
+    return None if (by_point is None) == (by_comma is None) else "." if by_comma is None else ","

@@ -1,0 +1,1 @@
+"""What is where on a sheet: its tables, their headers, specs and summaries."""

@@ -1,0 +1,1 @@
+"""Bytes to grids: one module for each kind of file."""

@@ -1,0 +1,111 @@
+"""Fields of text to cells, a whole column at a time: plain numbers and time stamps never become Python objects."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import islice
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from calc_tools.model.decimals import Floats, Ints
+from calc_tools.model.grid import DATE, NUMBER, TYPED, Indexes
+from calc_tools.sheets.sources.builder import GridBuilder, blank_cells
+from calc_tools.sheets.sources.limits import check_extent
+
+Bytes = NDArray[np.uint8]
+_WIDEST = 32  # longer fields are text, and are cut out one by one
+_POWERS = 10.0 ** np.arange(_WIDEST + 1)
+_STAMP = np.frombuffer(b"0000-00-00 00:00:00", np.uint8)
+_FIELD_END, _ROW_END = "\x1f", "\x1e"
+
+
+def add_text_rows(builder: GridBuilder, rows: Iterable[Sequence[str]]) -> None:
+    remaining = iter(rows)
+    while piece := list(islice(remaining, 20_000)):
+        add_fields(builder, (_ROW_END.join(map(_FIELD_END.join, piece)) + _ROW_END).encode(), _FIELD_END, _ROW_END)
+
+
+def add_fields(builder: GridBuilder, data: bytes, field_end: str, row_end: str) -> None:
+    """Whole rows of UTF-8 in which no field is quoted."""
+    letters = np.frombuffer(data + bytes(_WIDEST), np.uint8)
+    ends = np.flatnonzero((letters == ord(field_end)) | (letters == ord(row_end)))
+    starts = np.concatenate(([0], ends[:-1] + 1))
+    last = np.flatnonzero(letters[ends] == ord(row_end))
+    counts = np.diff(last, prepend=-1)
+    check_extent(len(last), int(counts.max()))
+    codes, numbers = blank_cells(len(last), int(counts.max()))
+    first, lengths = last - counts + 1, ends - starts
+    for column in range(codes.shape[1]):
+        rows = np.s_[:] if column < counts.min() else np.flatnonzero(counts > column)
+        fields = first[rows] + column
+        codes[rows, column], numbers[rows, column] = _cells(builder, data, letters, starts[fields], lengths[fields])
+    builder.add(codes, numbers)
+
+
+def _cells(builder: GridBuilder, data: bytes, letters: Bytes, starts: Ints, lengths: Ints) -> tuple[Indexes, Floats]:
+    width = int(np.clip(lengths.max(), 2, _WIDEST))
+    short = np.minimum(lengths, _WIDEST + 1).astype(np.uint8)
+    places = np.ascontiguousarray(sliding_window_view(letters, width)[starts].T)  # one row for each place in a field
+    places *= np.arange(width, dtype=np.uint8)[:, None] < short
+    codes, numbers = _numbers(places, short)
+    if width >= len(_STAMP):
+        _add_stamps(places, short, codes, numbers)
+    rest = np.flatnonzero(np.isnan(numbers) & (short <= _WIDEST))
+    if len(rest):
+        spelt = _strings(places if len(rest) == len(starts) else places[:, rest])
+        changes = np.flatnonzero(np.concatenate(([True], spelt[1:] != spelt[:-1])))  # lots and dates come in runs
+        found = list(map(builder.code_of.__getitem__, map(bytes.decode, spelt[changes].tolist())))
+        codes[rest] = np.repeat(found, np.diff(changes, append=len(rest)))
+    for index in np.flatnonzero(short > _WIDEST):
+        codes[index] = builder.code_of[data[starts[index] : starts[index] + lengths[index]].decode()]
+    return codes, numbers
+
+
+def _strings(places: Bytes) -> NDArray[np.bytes_]:
+    return np.ascontiguousarray(places.T).view(f"S{len(places)}")[:, 0]
+
+
+def _numbers(places: Bytes, lengths: Bytes) -> tuple[Indexes, Floats]:
+    """What can only be a number, and NaN for the rest. 007, 1E5 and twenty digits may be identifiers."""
+    digits = places - np.uint8(ord("0"))
+    is_digit, is_point = digits < 10, places == ord(".")
+    negative = places[0] == ord("-")
+    signed = negative | (places[0] == ord("+"))
+    digit_count, points = is_digit.sum(0, np.uint8), is_point.sum(0, np.uint8)
+    others = lengths - digit_count - points - signed
+    padded = (digits[0] == 0) & is_digit[1]
+    plain = (others == 0) & (points <= 1) & (digit_count > 0) & (lengths <= _WIDEST) & ~padded
+    short = plain & (digit_count <= 15)
+    codes, numbers = np.full(len(lengths), NUMBER, np.int32), np.full(len(lengths), np.nan)
+    if short.any():
+        whole, decimals, after = np.zeros(len(lengths)), np.zeros(len(lengths), np.uint8), np.zeros(len(lengths), bool)
+        for digit, counts, point in zip(digits[:17], is_digit, is_point, strict=False):
+            whole *= counts * np.uint8(9) + np.uint8(1)
+            whole += digit * counts
+            after |= point
+            decimals += after & counts
+        whole /= _POWERS[decimals]  # both are exact, so the quotient is the nearest float
+        np.negative(whole, out=whole, where=negative)
+        numbers, codes = np.where(short, whole, np.nan), TYPED - decimals.astype(np.int32)
+    if not short.all():
+        exponent = ((places[1:-1] | 32) == ord("e")) & ((places[2:] == ord("-")) | (places[2:] == ord("+")))
+        scientific = exponent.any(0) & (others == 2) & (points == 1) & (lengths <= _WIDEST)
+        long = np.flatnonzero((plain & ~short & (points == 1)) | scientific)
+        with suppress(ValueError):  # a near miss such as e-1.5 leaves them all to the reader of texts
+            found = _strings(places[:, long]).astype(np.float64)
+            numbers[long], codes[long] = np.where(np.isfinite(found), found, np.nan), NUMBER
+    return codes, numbers
+
+
+def _add_stamps(places: Bytes, lengths: Bytes, codes: Indexes, numbers: Floats) -> None:
+    """A logger's stamps all differ, so reading them as texts would take a Python call for each row."""
+    stamps = places[:23].copy()
+    stamps[4:8][stamps[4:8] == ord("/")] = ord("-")
+    stamps[10][stamps[10] == ord("T")] = ord(" ")
+    shape = np.where(stamps - np.uint8(ord("0")) < 10, np.uint8(ord("0")), stamps)
+    fraction = (shape[19:20] == ord(".")).all(0) & np.isin(shape[20:], (0, ord("0"))).all(0) & (lengths <= 23)
+    fitting = np.flatnonzero((shape[:19] == _STAMP[:, None]).all(0) & ((lengths == 19) | fraction))
+    with suppress(ValueError):  # as above, for a 31 April
+        numbers[fitting] = _strings(stamps[:, fitting]).astype("datetime64[ms]").astype(np.int64)
+        codes[fitting] = DATE
