@@ -84,6 +84,10 @@ class ShownTable:
     trends: list[list[float]]  # for each row, from 0 to 1; empty if the table has none
     omitted: str  # says how many rows are not shown
 
+    @property
+    def has_signs(self) -> bool:
+        return any(LEVEL_SIGNS[level] for level in self.levels)
+
 
 def shown_table(table: ResultTable, say: Translator, most_rows: int) -> ShownTable:
     count = min(len(table), most_rows)

@@ -1,0 +1,1 @@
+"""Results on their way out of the window: copying, export dialogs, PDF and printing."""
