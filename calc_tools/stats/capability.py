@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-_Z95 = 1.959963984540054
+from calc_tools.stats.tails import Z_95
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def potential_interval(index: float, freedom: float) -> tuple[float, float]:
 
 def actual_interval(index: float, n: int) -> tuple[float, float]:
     """Bissell's 95% interval of Cpk or Ppk."""
-    margin = _Z95 * math.sqrt(1 / (9 * n) + index * index / (2 * (n - 1)))
+    margin = Z_95 * math.sqrt(1 / (9 * n) + index * index / (2 * (n - 1)))
     return index - margin, index + margin
 
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from calc_tools.model.decimals import Floats, to_significant
 from calc_tools.stats.exact import deviations
+from calc_tools.stats.tails import ALPHA
 
 FEWEST_TO_TEST = 8
 MOST_FOR_SHAPIRO = 5000  # Royston's p value is fitted up to here
-_ALPHA = 0.05
 _SLIGHT = 0.002  # A² / n of a skewness of about 0.4
 _LARGEST_A2 = 13  # the fitted curve of p turns upward further on
 
@@ -89,7 +89,7 @@ def check_normality(values: Floats) -> Normality:
     shares = np.clip(np.repeat(low, counts) + place_in_tie * np.repeat(high - low, counts), 1e-16, 1 - 1e-16)
     a_squared = _a_squared(np.log(shares), np.log1p(-shares))
     p = _p_of(a_squared, n)
-    return Normality("normal" if p >= _ALPHA else "slight" if a_squared / n < _SLIGHT else "not_normal", p)
+    return Normality("normal" if p >= ALPHA else "slight" if a_squared / n < _SLIGHT else "not_normal", p)
 
 
 def normal_scores(n: int) -> Floats:

@@ -1,0 +1,185 @@
+"""The one engine behind control charts: estimate a process for each stage, lay out its panels, apply the rules."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, Generic, Protocol, Self, TypeVar
+
+import numpy as np
+
+from calc_tools.model.decimals import Floats, Mask
+from calc_tools.model.message import msg
+from calc_tools.model.problem import Problem
+from calc_tools.stats.run_rules import RULE_SETS, Flags, Rules, flag_points
+from calc_tools.stats.stability import Shift, find_shift, spike_limit
+from calc_tools.stats.subgroups import SigmaMethod
+
+_FLOAT_NOISE = 4 * float(np.finfo(float).eps)
+
+
+class Points(Protocol):
+    def __len__(self) -> int: ...
+    def take(self, chosen: Mask) -> Self: ...
+    def part(self, start: int, stop: int) -> Self: ...
+
+
+@dataclass(frozen=True)
+class Limits:
+    """As posted on the machine. A side that is None has no limit."""
+
+    lower: float | None = None
+    upper: float | None = None
+    center: float | None = None
+
+
+@dataclass(frozen=True)
+class Options:
+    method: SigmaMethod = "mr"
+    printed: bool = False
+    rules: Rules = field(default_factory=lambda: RULE_SETS["default"])
+    center: float | None = None
+    sigma: float | None = None
+    posted: tuple[Limits | None, Limits | None] = (None, None)  # of the upper panel and of the lower one
+    weight: float = 0.2
+    width: float = 3.0
+    k: float = 0.5
+    h: float = 5.0
+    points: int = 0  # in all stages together; the engine fills it in
+
+
+@dataclass(frozen=True)
+class Process:
+    center: float
+    sigma: float
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """One plotted statistic with its lines. Every array has an entry for each point; NaN is no point or no line."""
+
+    values: Floats
+    center: Floats
+    lower: Floats
+    upper: Floats
+    rare: Mask  # further out than chance gives, even on a chart of this length
+    z: Floats | None = None  # distance from the centre in the statistic's own sigmas, if runs and zones apply
+
+    @cached_property
+    def _noise(self) -> float:
+        """What float arithmetic may have added to a line. A point on a line is not beyond it."""
+        return _FLOAT_NOISE * max(float(np.fmax.reduce(np.abs(line), initial=0)) for line in (self.lower, self.upper))
+
+    @cached_property
+    def beyond(self) -> Mask:
+        return (self.values > self.upper + self._noise) | (self.values < self.lower - self._noise)
+
+    def flags(self, rules: Rules) -> Flags:
+        if self.z is None:
+            return self.beyond.astype(np.uint8)
+        reach = float(np.fmax(self.upper[0] - self.center[0], self.center[0] - self.lower[0]))
+        return flag_points(self.values, self.z, self.beyond, rules, 3 * self._noise / reach)
+
+
+def panel(values: Floats, center: Any, lower: Any, upper: Any, rare: Any = False, z: Floats | None = None) -> Panel:
+    """A line may be given as one number."""
+    lines = [np.broadcast_to(np.asarray(line, float), values.shape) for line in (center, lower, upper)]
+    return Panel(values, lines[0], lines[1], lines[2], np.broadcast_to(rare, values.shape), z)
+
+
+def three_sigma(values: Floats, center: Any, sigma: Any, options: Options) -> Panel:
+    z = (values - center) / sigma
+    return panel(values, center, center - 3 * sigma, center + 3 * sigma, np.abs(z) > spike_limit(options.points), z)
+
+
+def _as_posted(found: Panel, limits: Limits | None, options: Options) -> Panel:
+    """Zones are thirds of the way to each limit, since posted limits need not be symmetric."""
+    if limits is None:
+        return found
+    lower, upper = (np.nan if side is None else side for side in (limits.lower, limits.upper))
+    center = limits.center
+    if center is None:
+        two_sided = found.z is not None and lower > -np.inf and upper < np.inf and lower != 0
+        center = (lower + upper) / 2 if two_sided else float(np.nanmean(found.center))
+    if center >= upper or center <= lower:
+        raise Problem(msg("The centre line must lie between the control limits. Give it together with them."))
+    down, up = center - lower, upper - center
+    z = 3 * (found.values - center) / np.where(found.values > center, up if up > 0 else down, down if down > 0 else up)
+    rare = np.abs(z) > spike_limit(options.points)
+    return panel(found.values, center, lower, upper, rare, None if found.z is None else z)
+
+
+P = TypeVar("P", bound=Points)
+
+
+@dataclass(frozen=True)
+class ChartType(Generic[P]):
+    estimate: Callable[[P, Options], Process]
+    panels: Callable[[P, Process, Options], tuple[Panel, ...]]
+    scores: Callable[[P, Process], Floats] | None = None  # the z in which to seek a shift, if not the first panel's
+
+
+@dataclass(frozen=True)
+class Stage:
+    start: int
+    stop: int
+    process: Process
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    panels: tuple[Panel, ...]
+    flags: tuple[Flags, ...]  # of each panel
+    stages: tuple[Stage, ...] = ()
+    shifts: tuple[Shift, ...] = ()
+
+    @cached_property
+    def rare(self) -> Mask:
+        found: Mask = np.logical_or.reduce([each.rare & each.beyond for each in self.panels])
+        return found
+
+    @cached_property
+    def beyond(self) -> Mask:
+        found: Mask = np.logical_or.reduce([each.beyond for each in self.panels])
+        return found
+
+    @cached_property
+    def signals(self) -> Mask:
+        found: Mask = np.bitwise_or.reduce(self.flags) > 0
+        return found
+
+    @property
+    def stable(self) -> bool:
+        return not self.shifts and not self.rare.any()
+
+
+def plot(
+    kind: ChartType[P], points: P, options: Options, breaks: Sequence[int] = (), basis: Mask | None = None
+) -> Plot:
+    """`breaks` are the points that begin a new stage. `basis` marks those that the limits come from."""
+    options = replace(options, points=len(points))
+    posted = options.posted[0] is not None
+    stages, panels, shifts = [], [], []
+    for start, stop in pairwise([0, *breaks, len(points)]):
+        part = points.part(start, stop)
+        process = kind.estimate(part if basis is None else part.take(basis[start:stop]), options)
+        found = [
+            _as_posted(each, limits, options)
+            for each, limits in zip(kind.panels(part, process, options), options.posted, strict=False)
+        ]
+        scores = kind.scores(part, process) if kind.scores else found[0].z
+        assert scores is not None
+        if shift := find_shift(scores, len(breaks) + 1, centre_given=posted or options.center is not None):
+            shifts.append(replace(shift, point=start + shift.point))
+        stages.append(Stage(start, stop, process))
+        panels.append(found)
+    by_panel = list(zip(*panels, strict=True))
+    flags = tuple(np.concatenate([each.flags(options.rules) for each in parts]) for parts in by_panel)
+    return Plot(tuple(map(_joined, by_panel)), flags, tuple(stages), tuple(shifts))
+
+
+def _joined(parts: Sequence[Panel]) -> Panel:
+    if len(parts) == 1:
+        return parts[0]
+    names = [each.name for each in fields(Panel) if getattr(parts[0], each.name) is not None]
+    return Panel(**{name: np.concatenate([getattr(part, name) for part in parts]) for name in names})

@@ -1,0 +1,69 @@
+"""Whether a whole period was stable. Any long chart has signals by chance, so the bar rises with its length."""
+
+import math
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from calc_tools.model.decimals import Floats
+
+SPIKE_RISK = 0.015  # to each side, over all points
+SPREAD_RISK = 0.005
+_CLIP = 3.0  # a single wild point is a spike, and is not to count as a shift too
+_FEWEST_FOR_SHIFT = 6
+_LEAST_OFFSET = 0.25  # sigmas: a posted centre line is rounded, and a long chart would show even that
+
+
+@dataclass(frozen=True)
+class Shift:
+    point: int  # the first one at the new level; 0 where all lie off a given centre
+    upward: bool
+
+
+def spike_limit(points: int, risk: float = SPIKE_RISK) -> float:
+    """The z that some point of a stable process exceeds with this risk."""
+    return max(3.0, -NormalDist().inv_cdf(risk / points))
+
+
+def _shift_limit(points: int, stages: int) -> float:
+    """Set by simulation to about 4% false alarms: 3.1 at 25 points, 3.4 at 1,000 and 3.6 at 100,000."""
+    alone = max(3.05, 2.57 + 0.42 * math.log(math.log(points)))
+    return math.sqrt(alone * alone + 2 * math.log(stages))
+
+
+def find_shift(z: Floats, stages: int = 1, *, centre_given: bool = False) -> Shift | None:
+    """The likeliest change of level, if the largest standardised cumulative sum is more than chance."""
+    n = len(z)
+    if n < _FEWEST_FOR_SHIFT:
+        return None
+    clipped = np.clip(z, -_CLIP, _CLIP)
+    offset, limit = float(clipped.mean()), _shift_limit(n, stages)
+    before = np.arange(1.0, n)
+    sums = np.cumsum(clipped[:-1] - offset)
+    squares = sums * sums / (before * (n - before))
+    best = int(squares.argmax())
+    if squares[best] * n > limit * limit:
+        return Shift(best + 1, bool(sums[best] < 0))
+    if centre_given and abs(offset) > max(_LEAST_OFFSET, limit / math.sqrt(n)):
+        return Shift(0, offset > 0)
+    return None
+
+
+def spread_scores(sds: Floats, freedom: Floats, sigma: float) -> Floats:
+    """How surprising each subgroup's spread is, as a z (Wilson and Hilferty)."""
+    variance = 2 / (9 * freedom)
+    return (np.cbrt((sds / sigma) ** 2) - 1 + variance) / np.sqrt(variance)
+
+
+def count_scores(counts: Floats, expected: Floats, sizes: Floats | None) -> Floats:
+    """The size of each count's surprise as a z, by its deviance: small counts are too skewed for a plain z.
+
+    With `sizes` the counts are binomial, and otherwise Poisson.
+    """
+
+    def term(seen: Floats, due: Floats) -> Floats:
+        return seen * np.log(np.where(seen > 0, seen / due, 1)) - (seen - due)
+
+    deviance = term(counts, expected) + (0 if sizes is None else term(sizes - counts, sizes - expected))
+    return np.sqrt(2 * np.maximum(deviance, 0))
