@@ -9,7 +9,7 @@ import numpy as np
 from calc_tools.model.decimals import Floats, Ints
 
 _STEP = 0.05  # the trapezoid rule is exact to the last digit on smooth, fast-falling curves
-_X = np.arange(-190, 191) * _STEP
+_X: Floats = np.arange(-190, 191, dtype=np.float64) * _STEP
 
 
 def _below(x: Floats) -> Floats:

@@ -29,7 +29,7 @@ def grubbs(values: Floats, alpha: float = 0.05) -> Grubbs:
     critical = (n - 1) / math.sqrt(n) * math.sqrt(t * t / (n - 2 + t * t))
     # t from the spread of the other values, which keeps its digits when G is near its ceiling.
     rest = moments(np.delete(values, index)).squares
-    p = 2 * n * float(stdtr(n - 2, -math.sqrt(max(0, (n - 2) * (summary.squares / rest - 1))))) if rest else 0.0
+    p = 2 * n * float(stdtr(n - 2, -math.sqrt(max(0.0, (n - 2) * float(summary.squares / rest - 1))))) if rest else 0.0
     return Grubbs(index, float(distances[index]) / summary.sd(), critical, min(p, 1.0))
 
 

@@ -12,7 +12,7 @@ SPIKE_RISK = 0.015  # to each side, over all points
 SPREAD_RISK = 0.005
 _CLIP = 3.0  # a single wild point is a spike, and is not to count as a shift too
 _FEWEST_FOR_SHIFT = 6
-_LEAST_OFFSET = 0.25  # sigmas: a posted centre line is rounded, and a long chart would show even that
+_LEAST_OFFSET = 0.25  # sigmas: a long chart would show shifts too small to matter, or the rounding of a centre line
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ def spike_limit(points: int, risk: float = SPIKE_RISK) -> float:
 
 
 def _shift_limit(points: int, stages: int) -> float:
-    """Set by simulation to about 4% false alarms: 3.1 at 25 points, 3.4 at 1,000 and 3.6 at 100,000."""
+    """Set by simulation: 3.1 at 25 points, 3.4 at 1,000 and 3.6 at 100,000."""
     alone = max(3.05, 2.57 + 0.42 * math.log(math.log(points)))
     return math.sqrt(alone * alone + 2 * math.log(stages))
 
@@ -41,7 +41,8 @@ def find_shift(z: Floats, stages: int = 1, *, centre_given: bool = False) -> Shi
     offset, limit = float(clipped.mean()), _shift_limit(n, stages)
     before = np.arange(1.0, n)
     sums = np.cumsum(clipped[:-1] - offset)
-    squares = sums * sums / (before * (n - before))
+    steps = sums / (before * (n - before))  # the change of level at each point, over n
+    squares = np.where(np.abs(steps) > _LEAST_OFFSET / n, sums * steps, 0)
     best = int(squares.argmax())
     if squares[best] * n > limit * limit:
         return Shift(best + 1, bool(sums[best] < 0))
@@ -53,7 +54,8 @@ def find_shift(z: Floats, stages: int = 1, *, centre_given: bool = False) -> Shi
 def spread_scores(sds: Floats, freedom: Floats, sigma: float) -> Floats:
     """How surprising each subgroup's spread is, as a z (Wilson and Hilferty)."""
     variance = 2 / (9 * freedom)
-    return (np.cbrt((sds / sigma) ** 2) - 1 + variance) / np.sqrt(variance)
+    scores: Floats = (np.cbrt((sds / sigma) ** 2) - 1 + variance) / np.sqrt(variance)
+    return scores
 
 
 def count_scores(counts: Floats, expected: Floats, sizes: Floats | None) -> Floats:
@@ -66,4 +68,5 @@ def count_scores(counts: Floats, expected: Floats, sizes: Floats | None) -> Floa
         return seen * np.log(np.where(seen > 0, seen / due, 1)) - (seen - due)
 
     deviance = term(counts, expected) + (0 if sizes is None else term(sizes - counts, sizes - expected))
-    return np.sqrt(2 * np.maximum(deviance, 0))
+    scores: Floats = np.sqrt(2 * np.maximum(deviance, 0))
+    return scores

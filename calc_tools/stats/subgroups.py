@@ -57,7 +57,8 @@ class Subgroups:
         if self.single:
             return self.values
         whole, unit = self._in_units
-        return np.add.reduceat(whole, self.starts) / (self.sizes * unit)
+        means: Floats = np.add.reduceat(whole, self.starts) / (self.sizes * unit)
+        return means
 
     @cached_property
     def medians(self) -> Floats:
@@ -66,7 +67,8 @@ class Subgroups:
             ordered = np.sort(whole.reshape(len(self), -1)).ravel()
         else:
             ordered = whole[np.lexsort((whole, np.repeat(np.arange(len(self)), self.sizes)))]
-        return (ordered[self.starts + (self.sizes - 1) // 2] + ordered[self.starts + self.sizes // 2]) / (2 * unit)
+        middles: Floats = ordered[self.starts + (self.sizes - 1) // 2] + ordered[self.starts + self.sizes // 2]
+        return middles / (2 * unit)
 
     @cached_property
     def ranges(self) -> Floats:

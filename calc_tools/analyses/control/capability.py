@@ -13,9 +13,8 @@ from calc_tools.analyses.control.capability_verdict import (
     stability_check,
     verdict,
 )
-from calc_tools.analyses.control.chart_figures import STATISTICS
 from calc_tools.analyses.control.chart_marks import PanelStyle, control_charts, left_out_mark
-from calc_tools.analyses.control.judging import judge
+from calc_tools.analyses.control.judging import judge_column
 from calc_tools.analyses.control.probability import fitted_curve, probability_chart
 from calc_tools.analyses.control.samples import (
     MEASUREMENT,
@@ -28,7 +27,7 @@ from calc_tools.analyses.control.samples import (
     sigma_in_words,
 )
 from calc_tools.analyses.control.signals import Signals
-from calc_tools.analyses.control.spec_tables import Judged, failing_rows
+from calc_tools.analyses.control.spec_tables import failing_rows
 from calc_tools.analyses.control.specs import SpecParams, chosen_spec, no_spec, spec_source, unit_doubt
 from calc_tools.analyses.control.timeline import put_in_time_order, recent_points
 from calc_tools.analyses.data import Data
@@ -114,7 +113,7 @@ def compute(data: Data, params: CapabilityParams) -> Capability:
             raise NeedsInput(msg("{problem} {step}", problem=doubt.text, step=doubt.next_step), "spec")
         checks.append(doubt)
     checks += [spec_source(spec, column, params), *sample.timeline.slots.checks]
-    judged = [Judged(each, spec, None, judge(each, spec), None, data.left_out(each.name)) for each in sample.columns]
+    judged = [judge_column(data, each, spec) for each in sample.columns]
     if params.distribution != "normal":
         spec, more = _for_positive_values(data, sample, spec)
         checks += more
@@ -208,11 +207,11 @@ def _method(result: Capability, data: Data) -> tuple[Text, ...]:
 
 def present(result: Capability, data: Data, params: CapabilityParams) -> Report:
     sample, found, conventions = result.sample, result.study.stability, data.conventions
-    signals = found.plot and Signals(found.plot, sample.timeline, found.options.rules, STATISTICS[found.chart])
+    signals = found.signals(sample.timeline)
     stability, shape = stability_check(result, signals), shape_check(result)
     censored = any(data.uses[column.name].censored for column in sample.columns)
     lead = verdict(result, conventions, stability, shape, censored=censored)
-    now = signals and signals.in_latest(sample.name, recent_points(data.table, sample.timeline))
+    now = signals.in_latest(sample.name, recent_points(data.table, sample.timeline)) if signals else None
     graded = not censored and result.n >= conventions.fewest_readings
     return Report(
         lead.text,

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from calc_tools.analyses.control.capability_study import Distribution, Study, index_name, shown_index, with_left_out
+from calc_tools.analyses.control.judging import Judged
 from calc_tools.analyses.control.samples import WITHIN_SIGMA, Sample, sigma_formula
-from calc_tools.analyses.control.spec_tables import Judged
 from calc_tools.model.conventions import Conventions
 from calc_tools.model.display import significant
 from calc_tools.model.message import Text, msg

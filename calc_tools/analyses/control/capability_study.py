@@ -6,7 +6,9 @@ from typing import Literal
 import numpy as np
 
 from calc_tools.analyses.control.samples import Sample, fitting_chart, options_for
+from calc_tools.analyses.control.signals import STATISTICS, Signals
 from calc_tools.analyses.control.specs import sides_of
+from calc_tools.analyses.control.timeline import Timeline
 from calc_tools.model.conventions import Conventions
 from calc_tools.model.display import Num, decimals_against
 from calc_tools.model.message import Message, Text, msg
@@ -48,6 +50,9 @@ class Stability:
     sigma: float | None
     plot: Plot | None
     why_not: Message | None = None
+
+    def signals(self, timeline: Timeline) -> Signals | None:
+        return Signals(self.plot, timeline, self.options.rules, STATISTICS[self.chart]) if self.plot else None
 
 
 def stability_of(groups: Subgroups, conventions: Conventions, method: SigmaMethod | None = None) -> Stability:

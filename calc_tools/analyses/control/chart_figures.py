@@ -8,28 +8,14 @@ from calc_tools.analyses.control.chart_marks import constant
 from calc_tools.analyses.control.chart_setup import Charted, JointSample
 from calc_tools.analyses.control.counts import BINOMIAL, CountSample
 from calc_tools.analyses.control.samples import WITHIN_SIGMA, Sample, sigma_formula
+from calc_tools.analyses.control.signals import STATISTICS
 from calc_tools.analyses.grouping import Names
 from calc_tools.model.display import significant
-from calc_tools.model.message import Text, msg
+from calc_tools.model.message import msg
 from calc_tools.model.report import Figure, ResultColumn, ResultTable
 from calc_tools.stats.exact import moments
 
 _MOST_LISTED = 1000
-STATISTICS: dict[str, tuple[Text, ...]] = {
-    "xbar_r": (msg("Mean"), msg("Range")),
-    "xbar_s": (msg("Mean"), msg("Standard deviation")),
-    "median_r": (msg("Median"), msg("Range")),
-    "imr": (msg("Reading"), msg("Moving range")),
-    "p": (msg("Share defective"),),
-    "laney_p": (msg("Share defective"),),
-    "np": (msg("Number defective"),),
-    "c": (msg("Number of defects"),),
-    "u": (msg("Defects per unit"),),
-    "laney_u": (msg("Defects per unit"),),
-    "ewma": ("EWMA",),
-    "cusum": (msg("Upward sum"), msg("Downward sum")),
-    "t2": ("T²",),
-}
 _SPREADS = {
     "xbar_r": ("r", "ranges"),
     "median_r": ("r", "ranges"),

@@ -8,6 +8,7 @@ import numpy as np
 from calc_tools.analyses.control.chart_params import ChartParams
 from calc_tools.analyses.control.counts import CountSample, read_count_sample
 from calc_tools.analyses.control.samples import (
+    NEEDS_SUBGROUPS,
     Sample,
     chosen_slots,
     fitting_chart,
@@ -147,9 +148,7 @@ def _of_measurements(data: Data, params: ChartParams, checks: Sequence[Check]) -
     require_points(sample.timeline)
     chart = params.chart or fitting_chart(groups)
     if chart in _OF_SUBGROUPS and groups.single and slots.formed is None:
-        raise NeedsInput(
-            msg("Choose the column that puts the readings into subgroups, or give a subgroup size."), "subgroup"
-        )
+        raise NeedsInput(NEEDS_SUBGROUPS, "subgroup")
     if chart in _OF_SUBGROUPS and groups.single:
         raise Problem(msg("Every subgroup has one reading, so there is no range. Use the individuals chart."))
     if chart == "median_r" and groups.sizes.max() > _LARGEST_FOR_MEDIAN:

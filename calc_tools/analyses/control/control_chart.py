@@ -5,21 +5,22 @@ from dataclasses import replace
 import numpy as np
 
 from calc_tools.analyses.charts import axis_for, spec_lines
-from calc_tools.analyses.control.chart_figures import STATISTICS, decimals_of, figures_of, points_table, stages_table
+from calc_tools.analyses.control.chart_figures import decimals_of, figures_of, points_table, stages_table
 from calc_tools.analyses.control.chart_marks import PanelStyle, control_charts, left_out_mark, points_mark, remarks
 from calc_tools.analyses.control.chart_params import CHARTS, ChartParams
 from calc_tools.analyses.control.chart_setup import Charted, JointSample, compute
 from calc_tools.analyses.control.counts import BINOMIAL, CountSample
 from calc_tools.analyses.control.judging import judge
 from calc_tools.analyses.control.samples import Sample, sigma_in_words
-from calc_tools.analyses.control.signals import ENOUGH_POINTS, STABILITY_METHOD, Signals, rules_in_words
+from calc_tools.analyses.control.signals import ENOUGH_POINTS, STABILITY_METHOD, STATISTICS, Signals, rules_in_words
+from calc_tools.analyses.control.specs import checked
 from calc_tools.analyses.control.timeline import recent_points
 from calc_tools.analyses.data import Data
 from calc_tools.analyses.declaration import Analysis, Example, Words
 from calc_tools.analyses.grouping import Names
 from calc_tools.model.chart import Axis, Mark
 from calc_tools.model.display import Num
-from calc_tools.model.message import Message, Text, msg
+from calc_tools.model.message import Text, msg
 from calc_tools.model.report import Check, Report, ResultColumn, ResultTable
 from calc_tools.stats.count_charts import dispersion
 
@@ -54,12 +55,12 @@ def _first_panel_marks(result: Charted, data: Data) -> tuple[Mark, ...]:
         return ()
     marks = left_out_mark(data.table, sample.timeline, sample.left_out, sample.left_out_positions)
     if isinstance(sample, Sample) and sample.groups.single:
-        column, values = sample.column, sample.groups.values
+        column, values, spec = sample.column, sample.groups.values, checked(sample.column.spec, sample.column)
         marks += (
-            *spec_lines(column.spec, upright=False),
+            *spec_lines(spec, upright=False),
             *spec_lines(column.house_limits, upright=False, in_house=True),
         )
-        if column.spec and (outside := column.spec.outside(values)).any():
+        if spec and (outside := spec.outside(values)).any():
             marks += (points_mark("out_of_spec", data.table, sample.timeline, values, outside, msg("Out of spec")),)
     return marks
 
@@ -78,7 +79,8 @@ def _styles(result: Charted, data: Data) -> list[PanelStyle]:
 
 def _measurement_checks(sample: Sample, params: ChartParams) -> list[Check]:
     checks = []
-    if outside := sum(int(judge(column, column.spec).failed.sum()) for column in sample.columns if column.spec):
+    specs = [(column, checked(column.spec, column)) for column in sample.columns]
+    if outside := sum(int(judge(column, spec).failed.sum()) for column, spec in specs if spec):
         text = msg("Readings out of spec: {count}. A stable process can still make bad parts.", count=outside)
         checks.append(Check("bad", text, msg("Open the spec check to see which they are.")))
     if (house := sample.column.house_limits) and not params.house_as_control and params.ucl is None:
@@ -171,11 +173,10 @@ def present(result: Charted, data: Data, params: ChartParams) -> Report:
     lead, checks = now or period, [*([period] if now else []), *_checks(result, params)]
     listed = signals.table(data.table, recent, decimals_of(result))
     listed = _with_causes(listed, sample) if isinstance(sample, JointSample) else listed
-    title = CHARTS[result.chart].label
-    assert isinstance(title, Message)
+    unseen = any(check.level == "bad" for check in checks) or any(use.censored for use in data.uses.values())
     return Report(
         lead.text,
-        "warning" if lead.level in ("good", "info") and any(check.level == "bad" for check in checks) else lead.level,
+        "warning" if lead.level in ("good", "info") and unseen else lead.level,
         lead.next_step,
         figures_of(result),
         control_charts(data.table, signals, _styles(result, data)),
@@ -184,7 +185,7 @@ def present(result: Charted, data: Data, params: ChartParams) -> Report:
         _method(result, params),
         spec=sample.column.spec if isinstance(sample, Sample) else None,
         subgroups=sample.subgroup_of_reading if isinstance(sample, Sample) else None,
-        title=title,
+        title=CHARTS[result.chart].label,
     )
 
 

@@ -6,8 +6,15 @@ import numpy as np
 
 from calc_tools.analyses.control.chart_params import ChartParams
 from calc_tools.analyses.control.judging import mark_verdicts
-from calc_tools.analyses.control.samples import chosen_slots
-from calc_tools.analyses.control.timeline import Slots, Timeline, arrange, natural_slots, row_slots
+from calc_tools.analyses.control.samples import NEEDS_SUBGROUPS, chosen_slots
+from calc_tools.analyses.control.timeline import (
+    Slots,
+    Timeline,
+    arrange,
+    lot_and_day_columns,
+    row_slots,
+    slots_by,
+)
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.explore.inputs import require_all, require_counts
 from calc_tools.model.decimals import Floats, Ints
@@ -49,17 +56,26 @@ def _without_days_off(data: Data, readings: Readings, size: Column) -> Readings:
     return Readings(readings.column, readings.values[working], positions, readings.row_ids[working])
 
 
+def _is_defect_log(data: Data, params: ChartParams, slots: Slots) -> bool:
+    """Whether the rows of a lot or day may be its defect types, and not samples of their own."""
+    if params.matching or params.inspected or len(slots) == len(data.table):
+        return True
+    if params.size is None or not any((each.kind, each.role) == ("text", "value") for each in data.table.columns):
+        return False
+    sizes, largest = data.table.column(params.size).values, np.full(len(slots), np.nan)
+    np.fmax.at(largest, slots.of_row, sizes)
+    return not (sizes < largest[slots.of_row]).any()
+
+
 def _slots(data: Data, params: ChartParams, column: Column) -> Slots:
     if params.subgroup or params.subgroup_size:
         return chosen_slots(data, params)
-    if column.kind == "mark":
-        slots = natural_slots(data, needed=True)
-        if slots.formed is None:
-            raise NeedsInput(
-                msg("Choose the column that puts the readings into subgroups, or give a subgroup size."), "subgroup"
-            )
-        return slots
-    return natural_slots(data, needed=True) if params.size else row_slots(data)
+    keys = [each for each in lot_and_day_columns(data.table) if each]
+    if column.kind == "mark" and not keys:
+        raise NeedsInput(NEEDS_SUBGROUPS, "subgroup")
+    if keys and (column.kind == "mark" or _is_defect_log(data, params, slots_by(data, keys[0]))):
+        return slots_by(data, keys[0])
+    return row_slots(data)
 
 
 def _inspected(data: Data, params: ChartParams, size: str, timeline: Timeline) -> tuple[Floats, tuple[Check, ...]]:
@@ -107,14 +123,14 @@ def read_count_sample(data: Data, params: ChartParams, name: str, chart: str) ->
         raise Problem(msg("A control chart needs at least two points."))
     timeline, order = arrange(slots, readings.positions)
     counted = np.where(data.matching(params.matching)[readings.positions], readings.values, 0)
-    counts, checks = np.bincount(timeline.point_of_reading, counted[order]), slots.checks
+    counts, checks = np.bincount(timeline.point_of_reading, counted[order]).astype(float), slots.checks
     if chart == "c":
-        sizes = np.ones(len(counts))
+        sizes: Floats = np.ones(len(counts))
     elif params.size:
         sizes, more = _inspected(data, params, params.size, timeline)
         checks += more
     elif params.fixed_size or column.kind == "mark":
-        sizes = timeline.sizes * (params.fixed_size or 1.0)
+        sizes = timeline.sizes.astype(float) * (params.fixed_size or 1.0)
     else:
         others = [each.name for each in data.table.characteristics if each.name != column.name]
         raise NeedsInput(msg("Choose the column for: {parameter}.", parameter=msg("Number inspected")), "size", others)

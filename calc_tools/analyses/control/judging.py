@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from calc_tools.analyses.data import Data
 from calc_tools.model.decimals import Floats, Mask
 from calc_tools.model.marks import VERDICTS, read_mark
 from calc_tools.model.spec import Spec
@@ -30,7 +31,7 @@ def mark_verdicts(column: Column) -> tuple[Mask, ...]:
     return tuple(np.array([meaning == verdict for meaning in meanings])[column.values] for verdict in VERDICTS)
 
 
-def judge_marks(column: Column) -> Judgement:
+def _judge_marks(column: Column) -> Judgement:
     passed, failed, _ = mark_verdicts(column)
     neither = np.zeros(len(passed), bool)
     return Judgement(passed, failed, neither, neither)
@@ -60,3 +61,25 @@ def judge(column: Column, spec: Spec) -> Judgement:
             own | more for own, more in zip((passed, low, high), _censored(column, column.bounds, spec), strict=True)
         )
     return Judgement(passed, low | high, low, high)
+
+
+@dataclass(frozen=True, eq=False)
+class Judged:
+    column: Column
+    spec: Spec | None
+    house: Spec | None
+    judgement: Judgement  # by the spec, or where there is none by the in-house limits
+    near: Mask | None  # in spec, but outside the in-house limits
+    left_out: Mask
+
+    @property
+    def limits(self) -> Spec | None:
+        return self.spec or self.house
+
+
+def judge_column(data: Data, column: Column, spec: Spec | None = None, house: Spec | None = None) -> Judged:
+    """Left-out readings are judged too: the part was made, whatever the statistics leave aside."""
+    limits = spec or house
+    judgement = judge(column, limits) if limits else _judge_marks(column)
+    near = judge(column, house).failed & ~judgement.failed if spec and house else None
+    return Judged(column, spec, house, judgement, near, data.left_out(column.name))

@@ -31,6 +31,7 @@ from calc_tools.stats.subgroups import SigmaMethod, Subgroups
 _LARGEST_FOR_RANGE = 8
 _SHORTEST_RULE = 3
 MEASUREMENT = msg("Measurement")
+NEEDS_SUBGROUPS = msg("Choose the column that puts the readings into subgroups, or give a subgroup size.")
 WITHIN_SIGMA = msg("Within σ")
 SIGMA_METHODS = {
     "rbar": Choice("R̄ / d2", Words("範囲法, Rバー, R/d2", "rbar, r-bar, average range, r/d2", "범위법, R바, R/d2")),

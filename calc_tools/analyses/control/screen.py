@@ -37,6 +37,7 @@ _PERIODS = {
     "quarter": Choice(PERIODS["quarter"], Words("四半期別, 四半期ごと", "by quarter, quarterly", "분기별")),
     "year": Choice(PERIODS["year"], Words("年別, 年ごと", "by year, yearly", "연도별, 연별")),
 }
+_FALSE_ALARMS = 0.06  # of the verdict on stability
 _OPEN = msg("Click a row to see its detail.")
 
 
@@ -188,7 +189,7 @@ def _histogram(row: Glance, data: Data) -> Chart:
     assert row.moments
     lines = (
         *spec_lines(row.spec, upright=True),
-        *spec_lines(row.judged and row.judged.house, upright=True, in_house=True),
+        *spec_lines(row.judged.house if row.judged else None, upright=True, in_house=True),
     )
     return histogram_chart(
         row.column,
@@ -201,6 +202,11 @@ def _histogram(row: Glance, data: Data) -> Chart:
 def _checks(result: Overview, data: Data) -> list[Check]:
     rows, needed = result.rows, data.conventions.fewest_readings
     checks = [*(check for row in rows for check in row.checks), *result.checks]
+    if (charted := sum(row.stable is not None for row in rows)) * _FALSE_ALARMS >= 1 and any(
+        row.stable is False for row in rows
+    ):
+        text = msg("Of {total} stable characteristics, about {count} would be called not stable by chance.")
+        checks.append(Check("info", text.fill(total=charted, count=round(charted * _FALSE_ALARMS))))
     if unjudged := [row.column.name for row in rows if not row.judged and not is_amount(row.column)]:
         text = msg("Not judged, for want of a spec: {names}.", names=shortened(unjudged))
         checks.append(Check("info", text, msg("Give the spec to see failures and capability.")))

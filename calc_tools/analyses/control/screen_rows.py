@@ -6,11 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from calc_tools.analyses.control.capability_study import GRADE_LEVELS, Stability, grade, stability_of
-from calc_tools.analyses.control.chart_figures import STATISTICS
-from calc_tools.analyses.control.judging import judge, judge_marks
+from calc_tools.analyses.control.judging import Judged, judge_column
 from calc_tools.analyses.control.samples import read_sample
-from calc_tools.analyses.control.signals import Signals
-from calc_tools.analyses.control.spec_tables import Judged
 from calc_tools.analyses.control.specs import checked, sides_of, unit_doubt
 from calc_tools.analyses.control.timeline import Slots
 from calc_tools.analyses.data import Data
@@ -93,10 +90,8 @@ def _judged(data: Data, column: Column) -> tuple[Judged | None, tuple[Check, ...
         return None, (Check("warning", problem.message),)
     if (limits := spec or house) is None:
         return None, ()
-    judgement = judge(column, limits)
-    near = judge(column, house).failed & ~judgement.failed if spec and house else None
     doubt = unit_doubt(limits, column, column.values[column.status == Status.PRESENT])
-    return Judged(column, spec, house, judgement, near, data.left_out(column.name)), (doubt,) if doubt else ()
+    return judge_column(data, column, spec, house), (doubt,) if doubt else ()
 
 
 def _indices(
@@ -112,8 +107,7 @@ def _indices(
 
 def glance(data: Data, column: Column, slots: Slots, latest_rows: Mask | None) -> Glance:
     if column.kind == "mark":
-        judged = Judged(column, None, None, judge_marks(column), None, data.left_out(column.name))
-        return Glance(column, len(data.complete(column.name)), judged=judged)
+        return Glance(column, len(data.complete(column.name)), judged=judge_column(data, column))
     found, checks = _judged(data, column)
     sample = read_sample(data, [column.name], slots, at_least=0)
     groups, timeline = sample.groups, sample.timeline
@@ -122,14 +116,11 @@ def glance(data: Data, column: Column, slots: Slots, latest_rows: Mask | None) -
     if is_amount(column):
         return Glance(column, len(groups.values), groups.moments, trend=_trend(groups.values))
     stability, stable, signal = stability_of(groups, data.conventions), None, None
-    if stability.plot and len(groups) >= _FEWEST_POINTS:
-        stable, signals = (
-            stability.plot.stable,
-            Signals(stability.plot, timeline, stability.options.rules, STATISTICS[stability.chart]),
-        )
-        if latest_rows is not None and (now := stability.plot.signals & timeline.points_with(latest_rows)).any():
+    if len(groups) >= _FEWEST_POINTS and (signals := stability.signals(timeline)):
+        stable = signals.plot.stable
+        if latest_rows is not None and (now := signals.plot.signals & timeline.points_with(latest_rows)).any():
             signal = signals.at(signals.gravest(now))
-    overall, within = _indices(data, column.name, groups.moments, found and found.spec, stability)
+    overall, within = _indices(data, column.name, groups.moments, found.spec if found else None, stability)
     return Glance(
         column, len(groups.values), groups.moments, found, stable, signal, overall, within, _trend(groups.means), checks
     )

@@ -54,7 +54,7 @@ def characteristics_table(data: Data, rows: Sequence[Glance]) -> ResultTable:
     cells: list[tuple[str, Text, Callable[[Glance], Shown]]] = [
         ("column", msg("Characteristic"), lambda row: row.column.name),
         ("n", "n", lambda row: row.n),
-        ("mean", msg("Mean"), lambda row: row.moments and statistic(row, row.moments.mean)),
+        ("mean", msg("Mean"), lambda row: statistic(row, row.moments.mean) if row.moments else None),
         (
             "sd",
             msg("Standard deviation"),
@@ -72,7 +72,7 @@ def characteristics_table(data: Data, rows: Sequence[Glance]) -> ResultTable:
         ("ppk", index_name("k", True, conventions), lambda row: index(row.overall)),
         ("cpk", index_name("k", False, conventions), lambda row: index(row.within)),
         ("stability", msg("Stability"), stability_in_words),
-        ("spec", msg("Spec"), lambda row: row.spec and row.spec.in_words()),
+        ("spec", msg("Spec"), lambda row: row.spec.in_words() if row.spec else None),
         ("unit", msg("Unit"), lambda row: row.column.unit or None),
     ]
     columns = [

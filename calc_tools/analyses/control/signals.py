@@ -14,6 +14,21 @@ from calc_tools.stats.charting import Plot
 from calc_tools.stats.run_rules import Rules, rules_in
 
 ENOUGH_POINTS = 20
+STATISTICS: dict[str, tuple[Text, ...]] = {
+    "xbar_r": (msg("Mean"), msg("Range")),
+    "xbar_s": (msg("Mean"), msg("Standard deviation")),
+    "median_r": (msg("Median"), msg("Range")),
+    "imr": (msg("Reading"), msg("Moving range")),
+    "p": (msg("Share defective"),),
+    "laney_p": (msg("Share defective"),),
+    "np": (msg("Number defective"),),
+    "c": (msg("Number of defects"),),
+    "u": (msg("Defects per unit"),),
+    "laney_u": (msg("Defects per unit"),),
+    "ewma": ("EWMA",),
+    "cusum": (msg("Upward sum"), msg("Downward sum")),
+    "t2": ("T²",),
+}
 _RULES = {
     1: msg("beyond a control limit"),
     2: msg("{length} in a row on one side of the centre line"),

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import numpy as np
 
-from calc_tools.analyses.control.judging import judge, judge_marks, mark_verdicts
+from calc_tools.analyses.control.judging import Judged, judge_column, mark_verdicts
 from calc_tools.analyses.control.samples import MEASUREMENT, Subgroup, only_characteristic
-from calc_tools.analyses.control.spec_tables import Judged, by_subgroup, failing_rows, readings_chart, summary_table
+from calc_tools.analyses.control.spec_tables import by_subgroup, failing_rows, readings_chart, summary_table
 from calc_tools.analyses.control.specs import (
     SpecParams,
     checked,
@@ -79,33 +79,25 @@ def _columns(data: Data, params: SpecCheckParams) -> list[Column]:
     return [column for column in data.table.columns if column.is_characteristic or column.kind == "mark"]
 
 
-def _judge_column(data: Data, column: Column, params: SpecCheckParams) -> Judged | None:
-    """Left-out readings are judged too: the part was made, whatever the statistics leave aside."""
-    spec = house = near = None
-    if column.kind == "mark":
-        judgement = judge_marks(column)
-    else:
+def _judged(data: Data, column: Column, params: SpecCheckParams) -> Judged | None:
+    spec = house = None
+    if column.kind == "number":
         spec = chosen_spec(column, params)
         house = checked(with_sides(column.house_limits, params.house_lower, params.house_upper), column, "house_lower")
-        if (limits := spec or house) is None:
+        if spec is None and house is None:
             return None
-        judgement = judge(column, limits)
-        near = judge(column, house).failed & ~judgement.failed if spec and house else None
+    judged = judge_column(data, column, spec, house)
     data.complete(column.name)
-    use, present = data.uses[column.name], column.status == Status.PRESENT
-    censored = np.isin(column.status, (Status.BELOW, Status.ABOVE))
-    # A censored reading that its bound judges has been used, and biases nothing here.
-    data.uses[column.name] = replace(
-        use, positions=np.flatnonzero(present), censored=int((censored & ~judgement.judged).sum()), left_out=0
-    )
-    return Judged(column, spec, house, judgement, near, data.left_out(column.name))
+    present = np.flatnonzero(column.status == Status.PRESENT)
+    data.uses[column.name] = replace(data.uses[column.name], positions=present, left_out=0)
+    return judged
 
 
 def compute(data: Data, params: SpecCheckParams) -> SpecResult:
     columns = _columns(data, params)
     if not columns:
         raise Problem(msg("This table has no column that can serve as: {parameter}.", parameter=MEASUREMENT))
-    found = [_judge_column(data, column, params) for column in columns]
+    found = [_judged(data, column, params) for column in columns]
     without = [column.name for column, each in zip(columns, found, strict=True) if each is None]
     if len(without) == len(columns) > 1:
         raise NeedsInput(msg("The table has no spec. Choose a column and give its limits."), "value", without)
@@ -132,8 +124,10 @@ def _unjudged(result: SpecResult) -> tuple[Shown, ...]:
     return tuple(said)
 
 
-def _failure_formula(spec: Spec, low: bool) -> str:
+def _failure_formula(spec: Spec | None, low: bool) -> str | None:
     """At 12 significant digits, as Kenzan judges."""
+    if spec is None:
+        return None
     limit, exclusive = (spec.lower, spec.lower_exclusive) if low else (spec.upper, spec.upper_exclusive)
     if limit is None:
         return "0"
@@ -149,9 +143,15 @@ def _figures(result: SpecResult, data: Data) -> list[Figure]:
     rows = data.table.row_ids[np.logical_or.reduce([each.judgement.failed for each in result.judged])]
     figures = [
         Figure(
-            "out_of_spec", msg("Out of spec"), failed, 0, headline=True, row_ids=rows, excel=spec and "{below}+{above}"
+            "out_of_spec",
+            msg("Out of spec"),
+            failed,
+            0,
+            headline=True,
+            row_ids=rows,
+            excel="{below}+{above}" if spec else None,
         ),
-        Figure("judged", msg("Judged"), judged, 0, headline=True, excel=spec and "COUNT({x})"),
+        Figure("judged", msg("Judged"), judged, 0, headline=True, excel="COUNT({x})" if spec else None),
         Figure(
             "rate", msg("Share out of spec"), rate, decimals, "%", headline=True, excel="100*{out_of_spec}/{judged}"
         ),
@@ -165,14 +165,14 @@ def _figures(result: SpecResult, data: Data) -> list[Figure]:
                 msg("Under the lower limit"),
                 result.count("low"),
                 0,
-                excel=spec and _failure_formula(spec, True),
+                excel=_failure_formula(spec, True),
             ),
             Figure(
                 "above",
                 msg("Over the upper limit"),
                 result.count("high"),
                 0,
-                excel=spec and _failure_formula(spec, False),
+                excel=_failure_formula(spec, False),
             ),
         ]
     if near := [int(each.near.sum()) for each in result.judged if each.near is not None]:

@@ -1,12 +1,11 @@
 """The tables and the chart of a spec check."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from calc_tools.analyses.charts import axis_for, spec_lines
-from calc_tools.analyses.control.judging import Judgement
+from calc_tools.analyses.control.judging import Judged
 from calc_tools.analyses.control.timeline import slots_by
 from calc_tools.analyses.data import Data
 from calc_tools.analyses.grouping import Names
@@ -17,20 +16,6 @@ from calc_tools.model.message import Shown, Text, msg
 from calc_tools.model.report import Level, ResultColumn, ResultTable
 from calc_tools.model.spec import Spec
 from calc_tools.model.table import Column, Status
-
-
-@dataclass(frozen=True, eq=False)
-class Judged:
-    column: Column
-    spec: Spec | None
-    house: Spec | None
-    judgement: Judgement  # by the spec, or where there is none by the in-house limits
-    near: Mask | None  # in spec, but outside the in-house limits
-    left_out: Mask
-
-    @property
-    def limits(self) -> Spec | None:
-        return self.spec or self.house
 
 
 def entry(data: Data, column: Column, position: int, limits: Spec | None) -> Shown:
@@ -96,8 +81,10 @@ def summary_table(data: Data, judged: Sequence[Judged]) -> ResultTable:
     totals = np.array([each.judgement.judged.sum() for each in judged])
     columns = (
         ResultColumn("column", msg("Characteristic"), [each.column.name for each in judged]),
-        ResultColumn("spec", msg("Spec"), [each.spec and each.spec.in_words() for each in judged]),
-        ResultColumn("source", msg("Cell of the spec"), [(each.spec and each.spec.source) or None for each in judged]),
+        ResultColumn("spec", msg("Spec"), [each.spec.in_words() if each.spec else None for each in judged]),
+        ResultColumn(
+            "source", msg("Cell of the spec"), [each.spec.source or None if each.spec else None for each in judged]
+        ),
         ResultColumn("out_of_spec", msg("Out of spec"), failed, 0),
         ResultColumn("judged", msg("Judged"), totals, 0),
         ResultColumn("rate", msg("Share out of spec"), 100 * failed / totals, 2, "%"),

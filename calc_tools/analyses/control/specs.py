@@ -58,7 +58,7 @@ class SpecParams(Params):
     spec: Annotated[
         str | None,
         Param(
-            msg("Spec as written (10±0.05)"),
+            msg("Spec, as written"),
             words=Words(
                 "規格, 規格値, 公差, 許容差, スペック, 片側規格",
                 "spec, specs, specification, tolerance",

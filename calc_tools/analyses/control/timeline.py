@@ -26,6 +26,11 @@ def _with_role(table: Table, role: str) -> Column | None:
     return next((column for column in table.columns if column.role == role), None)
 
 
+def lot_and_day_columns(table: Table) -> tuple[Column | None, ...]:
+    """What may group the rows, likeliest first."""
+    return _with_role(table, "subgroup"), _with_role(table, "lot"), date_column(table)
+
+
 def put_in_time_order(data: Data) -> list[Check]:
     """Turn a newest-first table round, and warn of any other order. Call it before reading a column."""
     column = date_column(data.table)
@@ -118,9 +123,12 @@ def slots_by(data: Data, column: Column, period: Period | None = None) -> Slots:
 
 def natural_slots(data: Data, *, needed: bool = False) -> Slots:
     """The table's own subgroups, or its lots where they can serve. If subgroups are `needed`, days will do too."""
-    table = data.table
-    for column in (_with_role(table, "subgroup"), _with_role(table, "lot"), date_column(table) if needed else None):
-        if column is None or not len(table):
+    for column in lot_and_day_columns(data.table):
+        if (
+            column is None
+            or not len(data.table)
+            or (column.kind == "date" and column.role != "subgroup" and not needed)
+        ):
             continue
         slots = slots_by(data, column)
         size = np.median(np.bincount(slots.of_row))
@@ -139,7 +147,7 @@ class Latest:
 
 def latest(table: Table, filled: Mask) -> Latest | None:
     """The last day with an entry, or else the last lot. None where the table has no earlier one to set it against."""
-    for column in (date_column(table), _with_role(table, "lot"), _with_role(table, "subgroup")):
+    for column in lot_and_day_columns(table)[::-1]:
         if column is None or not len(known := np.flatnonzero(filled & (column.status == Status.PRESENT))):
             continue
         keys = column.values.astype("datetime64[D]") if column.kind == "date" else column.values
@@ -165,7 +173,7 @@ class Timeline:
 
     @property
     def follows(self) -> Mask:
-        return np.diff(self.x, prepend=-2) == 1
+        return np.diff(self.x, prepend=-2) <= 1
 
     @property
     def row_each(self) -> bool:
