@@ -47,7 +47,7 @@ def _origin_json(origin: Origin, say: Translator) -> dict[str, Any]:
             }
             for use in origin.uses
         ],
-        "left_out": [{"row": each.row_id + 1, "column": each.column, "reason": each.reason} for each in origin.left_out],
+        "left_out": [{"row": x.row_id + 1, "column": x.column, "reason": x.reason} for x in origin.left_out],
     }  # fmt: skip
 
 
