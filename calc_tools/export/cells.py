@@ -32,6 +32,11 @@ def as_number(shown: Shown) -> Num | None:
     return None
 
 
+def bare_value(figure: Figure) -> Num | None:
+    """Without its unit; None if it is no number."""
+    return as_number(Num(figure.value, figure.decimals)) if isinstance(figure.value, int | float) else None
+
+
 def cell_value(shown: Shown, say: Translator) -> tuple[float | str | None, str]:
     """The value and its number format."""
     if number := as_number(shown):
@@ -60,12 +65,9 @@ def figure_table(figures: Sequence[Figure]) -> ResultTable:
     def end(figure: Figure, side: int) -> Shown:
         return Num(figure.interval[side], figure.decimals) if figure.interval else None
 
-    def bare(figure: Figure) -> Shown:
-        return Num(figure.value, figure.decimals) if isinstance(figure.value, int | float) else figure.shown
-
     columns = (
         ResultColumn("label", msg("Item"), [each.label for each in figures]),
-        ResultColumn("value", msg("Value"), [bare(each) for each in figures]),
+        ResultColumn("value", msg("Value"), [bare_value(each) or each.shown for each in figures]),
         ResultColumn("unit", msg("Unit"), [each.unit or None for each in figures]),
         ResultColumn("lower", msg("Interval from"), [end(each, 0) for each in figures]),
         ResultColumn("upper", msg("Interval to"), [end(each, 1) for each in figures]),

@@ -3,24 +3,106 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from calc_tools.analyses.engine import run
 from calc_tools.export.options import Private
 from calc_tools.model.change import Change
-from calc_tools.model.report import Report
+from calc_tools.model.message import msg
+from calc_tools.model.problem import Problem
+from calc_tools.model.report import Report, ResultTable
+from calc_tools.model.table import Table
+
+_HOUSE_PARAMETERS = "house"  # how the names of parameters that hold in-house limits begin
 
 
 def without_private(report: Report, withheld: frozenset[Private]) -> Report:
-    if not withheld:
+    return _filtered(_as_if_unknown(report, withheld), withheld) if withheld else report
+
+
+def _as_if_unknown(report: Report, withheld: frozenset[Private]) -> Report:
+    """Any sentence of a report may quote a remark or an in-house limit, so it is made again from a table without them."""
+    origin = report.origin
+    if origin is None or origin.table is None:
         return report
+    table = _public_table(origin.table, withheld, needed=_named_columns(report))
+    params = {
+        name: value
+        for name, value in origin.request.params.items()
+        if not ("house_limits" in withheld and name.startswith(_HOUSE_PARAMETERS))
+    }
+    if table.columns == origin.table.columns and params == origin.request.params:
+        return report
+    chosen_already = {"where": (), "selection": ()}
+    try:
+        again = run([table], origin.request.model_copy(update={"params": params, **chosen_already}), origin.conventions)
+    except Problem:
+        text = msg("“{title}” rests on remarks or in-house limits, so it cannot go into a customer's copy.")
+        raise Problem(text.fill(title=report.title)) from None
+    assert again.origin
+    # The sentences on how the rows were chosen come last.
+    count = len(origin.request.where) + bool(origin.request.selection)
+    end = len(origin.understood) - len(origin.request.by)
+    chosen = origin.understood[end - count : end]
+
+    def with_scope(each: Report) -> Report:
+        assert each.origin
+        return replace(each, origin=replace(each.origin, understood=(*each.origin.understood, *chosen)))
+
+    return replace(with_scope(again), parts=tuple(map(with_scope, again.parts)))
+
+
+def _named_columns(report: Report) -> set[str]:
+    """A remarks column that the user asked to count or to group by is the subject, and stays."""
+    assert report.origin
+    request = report.origin.request
+    given = [each for value in request.params.values() for each in (value if isinstance(value, list) else [value])]
+    return {each for each in given if isinstance(each, str)} | {grouping.column for grouping in request.by}
+
+
+def _public_table(table: Table, withheld: frozenset[Private], needed: set[str]) -> Table:
+    columns = (
+        replace(column, house_limits=None) if column.house_limits and "house_limits" in withheld else column
+        for column in table.columns
+        if not ("remarks" in withheld and column.role == "remark" and column.name not in needed)
+    )
+    return replace(table, columns=tuple(columns))
+
+
+def _filtered(report: Report, withheld: frozenset[Private]) -> Report:
+    if "data" in withheld:
+        report = replace(report, tables=tuple(table for table in report.tables if table.row_ids is None))
     if "house_limits" in withheld:
         report = replace(
             report,
             figures=tuple(each for each in report.figures if not each.in_house),
             checks=tuple(each for each in report.checks if not each.in_house),
+            tables=tuple(map(_without_house_columns, report.tables)),
+            charts=tuple(
+                replace(chart, marks=tuple(mark for mark in chart.marks if mark.role != "house_limit"))
+                for chart in report.charts
+            ),
         )
-    return report
+    return replace(report, parts=tuple(_filtered(part, withheld) for part in report.parts))
 
 
-def without_private_changes(
-    changes: Sequence[Change], reports: Sequence[Report], withheld: frozenset[Private]
-) -> Sequence[Change]:
-    return changes
+def _without_house_columns(table: ResultTable) -> ResultTable:
+    return replace(table, columns=tuple(column for column in table.columns if not column.in_house))
+
+
+def public_changes(changes: Sequence[Change], tables: Sequence[Table], withheld: frozenset[Private]) -> list[Change]:
+    """Edited readings and changed specs stay listed: a customer is owed them."""
+    if not withheld:
+        return list(changes)
+    names = {table.name for table in tables}
+    remarks = {column.name for table in tables for column in table.columns if column.role == "remark"}
+    known = {column.name for table in tables for column in table.columns}
+
+    def is_private(change: Change) -> bool:
+        if change.table not in names:  # it may be of another customer's part
+            return True
+        if "remarks" in withheld and change.column in remarks:
+            return True
+        if "remarks" in withheld and change.kind in ("edit", "filled") and change.column not in known:
+            return True  # the column has since been renamed or removed, and may have held remarks
+        return "house_limits" in withheld and change.kind == "house_limits"
+
+    return [change for change in changes if not is_private(change)]

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from calc_tools.export.customer import without_private, without_private_changes
+from calc_tools.export.customer import public_changes, without_private
 from calc_tools.export.options import TITLE_FIELDS, ExportOptions, TitleBlock
 from calc_tools.export.outline import heading, shortened
 from calc_tools.model.change import change_table
@@ -62,7 +62,7 @@ def prepare(reports: Sequence[Report], options: ExportOptions, progress: Progres
     block = options.title_block or suggested_title_block(reports, options.language)
     origin = reports[0].origin
     say = Translator(options.language, origin.conventions.rounding if origin else "half_up")
-    changes = without_private_changes(options.changes, reports, options.withheld)
+    changes = public_changes(options.changes, tables_of(reports), options.withheld)
     shown = tuple(without_private(report, options.withheld) for report in reports)
     return Document(shown, options, block, change_table(changes) if changes else None, say, progress)
 

@@ -35,8 +35,9 @@ class Strip:
     length: int | None = None  # if less than the listing's
 
 
-def as_xml_text(text: str) -> str:
-    return escape(_NOT_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text[:_CELL_LETTERS]))
+def storable(text: str) -> str:
+    """With Excel's own escapes for the letters that XML cannot hold."""
+    return _NOT_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text[:_CELL_LETTERS])
 
 
 def style_index(book: Book, style: str, number_format: str = "General") -> int:
@@ -49,7 +50,7 @@ def cell_xml(book: Book, cell: Cell) -> str:
         case None | "":
             return f"{opening}/>"
         case str(text):
-            return f'{opening} t="inlineStr"><is><t xml:space="preserve">{as_xml_text(text)}</t></is></c>'
+            return f'{opening} t="inlineStr"><is><t xml:space="preserve">{escape(storable(text))}</t></is></c>'
         case Formula(text):
             return f"{opening}><f>{escape(text)}</f></c>"
         case number:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from io import BytesIO
 
-from calc_tools.export.cells import as_number
+from calc_tools.export.cells import bare_value
 from calc_tools.export.document import chart_rows
 from calc_tools.export.options import Drawing
 from calc_tools.export.outline import (
@@ -33,10 +33,6 @@ CHECK_NOTE = msg(
     "“Excel's check” is a live formula over the data sheet, and ○ means that it agrees with Kenzan. "
     "If it is empty, click Enable Editing."
 )
-
-
-def bare_value(figure: Figure) -> Num | None:
-    return as_number(Num(figure.value, figure.decimals)) if isinstance(figure.value, int | float) else None
 
 
 class ResultSheet:
