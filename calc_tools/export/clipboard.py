@@ -1,6 +1,6 @@
 """Rows for the clipboard, by MIME type. Excel takes them as cells, Word and mail as a table."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
 
@@ -18,12 +18,12 @@ class Copied:
     html: str  # "" if there is none
 
 
-def copied(rows: Iterable[list[Shown]], say: Translator) -> Copied:
+def copied(rows: Iterable[Sequence[Shown]], say: Translator) -> Copied:
     kept = list(rows)
     return Copied(tab_separated(kept, say), _html(kept, say) if len(kept) <= MOST_HTML_ROWS else "")
 
 
-def _html(rows: list[list[Shown]], say: Translator) -> str:
+def _html(rows: list[Sequence[Shown]], say: Translator) -> str:
     width = max(map(len, rows), default=1)
     lines = (
         f'<tr><td colspan="{width}" style="{_TEXT}">{_text(row[0], say) if row else ""}</td></tr>'

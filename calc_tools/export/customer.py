@@ -19,7 +19,7 @@ def without_private(report: Report, withheld: frozenset[Private]) -> Report:
 
 
 def _as_if_unknown(report: Report, withheld: frozenset[Private]) -> Report:
-    """Any sentence of a report may quote a remark or an in-house limit, so it is made again from a table without them."""
+    """Any sentence of a report may quote a remark or an in-house limit, so it is made again without them."""
     origin = report.origin
     if origin is None or origin.table is None:
         return report

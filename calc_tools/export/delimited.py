@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
 from pathlib import Path
 
@@ -23,7 +23,7 @@ def field_of(shown: Shown, say: Translator) -> str:
     return f"'{text}" if _FORMULA_START.match(text) else text
 
 
-def report_rows(report: Report, say: Translator) -> Iterator[list[Shown]]:
+def report_rows(report: Report, say: Translator) -> Iterator[Sequence[Shown]]:
     yield [heading(report)]
     yield [signed(report.level, say(report.verdict))]
     if report.next_step:
@@ -33,13 +33,13 @@ def report_rows(report: Report, say: Translator) -> Iterator[list[Shown]]:
         yield []
         yield from table_rows(figure_table(report.figures), say)
     for table in report.tables:
-        yield from ([], [table.title])
+        yield from ((), (table.title,))
         yield from table_rows(table, say)
     yield []
     yield from ([label, say(text)] for label, text in origin_lines(report))
 
 
-def _document_rows(document: Document) -> Iterator[list[Shown]]:
+def _document_rows(document: Document) -> Iterator[Sequence[Shown]]:
     for report in document.each_section():
         yield from report_rows(report, document.say)
         yield []
@@ -62,7 +62,7 @@ def write_csv(path: Path, document: Document) -> None:
             writer.writerow([field_of(cell, document.say) for cell in row])
 
 
-def tab_separated(rows: Iterable[list[Shown]], say: Translator) -> str:
+def tab_separated(rows: Iterable[Sequence[Shown]], say: Translator) -> str:
     text = StringIO()
     csv.writer(text, "excel-tab", lineterminator="\n").writerows([field_of(cell, say) for cell in row] for row in rows)
     return text.getvalue()

@@ -155,7 +155,7 @@ def shown_origin(report: Report, say: Translator) -> list[tuple[str, str]]:
 def _left_out_in_words(origin: Origin, left_out: LeftOut) -> Shown:
     readings: list[Shown] = []
     if origin.table is not None:
-        for position in np.flatnonzero(origin.table.row_ids == left_out.row_id):
+        for position in np.flatnonzero(origin.table.row_ids == left_out.row_id).tolist():
             for column in (use.column for use in origin.uses if left_out.column in (None, use.column.name)):
                 cell = column.cell(position)
                 name = f"{column.name} ({cell})" if cell else column.name

@@ -99,10 +99,8 @@ class Output(QObject):
             remember_options(self._preferences, options)
             printer = QPrinter(QPrinter.PrinterMode.HighResolution)
             printer.setPageLayout(A4)
-            dialog = QPrintDialog(printer, self._window)
-            dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            dialog.finished.connect(lambda accepted: accepted and self.print_on(printer, ticked, options))
-            dialog.open()  # type: ignore[call-overload]  # the stub knows only the overload that takes a slot
+            if QPrintDialog(printer, self._window).exec():
+                self.print_on(printer, ticked, options)
 
         if self._has(reports):
             ExportDialog(self._window, reports, None, self._options(reports), chosen).open()

@@ -25,7 +25,7 @@ from gui.output.export_dialog import ReportList
 
 _HELP = msg(
     "Copy placeholders from this list into the cells of your Excel form, and save it. A row with * in its placeholders "
-    "is repeated for each characteristic. A chart fills the merged cell that it stands in. The form itself is not changed."
+    "is repeated for each characteristic. A chart fills the merged cell that it stands in."
 )
 
 

@@ -110,9 +110,7 @@ class _Filler:
     def _repeat(self, repeat: Repeat, addresses: dict[Element, str]) -> None:
         book, name = self.book, repeat.sheet.name
         if repeat.count > 1 and has_objects_in(book, repeat):
-            text = msg(
-                "{sheet}: pictures, shapes, links and notes in row {row} will stand only beside the first characteristic."
-            )
+            text = msg("{sheet}: pictures, shapes, links and notes in row {row} will not be repeated.")
             self.losses.append(text.fill(sheet=name, row=repeat.top))
         if repeat.count > 1 and any(
             "/pivotTables/" in part or "/threadedComments/" in part for part in book.package.parts

@@ -99,9 +99,7 @@ class Placeholders:
         if not found:
             raise Problem(msg("{name} is not among these results. Copy placeholders from the list.", name=braced(name)))
         if not _agree(found):
-            text = msg(
-                "{name} fits several results that differ. Copy its longer name from the list, or choose fewer results."
-            )
+            text = msg("{name} fits several results that differ. Take its longer name from the list, or fewer results.")
             raise Problem(text.fill(name=braced(name)))
         return found[0].value
 

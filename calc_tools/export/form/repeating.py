@@ -51,7 +51,7 @@ class Repeat:
                 named = sheet[1:-1].replace("''", "'") if sheet.startswith("'") else sheet
                 if named.casefold() == self.sheet.name.casefold() if mark else is_own:
                     token.value = sheet + mark + self.reference(cells, grows)
-        return str(tokens.render())[1:]
+        return "".join(token.value for token in tokens.items)
 
     def areas(self, text: str) -> list[str]:
         """An area inside the block comes once for each copy."""

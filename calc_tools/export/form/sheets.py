@@ -62,8 +62,8 @@ class Sheet:
     def pixels(self, box: Box) -> tuple[int, int]:
         left, top, right, bottom = box
         defaults = children(self.root, "sheetFormatPr")
-        width = float(defaults and defaults[0].getAttribute("defaultColWidth") or 9.14)
-        height = float(defaults and defaults[0].getAttribute("defaultRowHeight") or 15)
+        width = float((defaults and defaults[0].getAttribute("defaultColWidth")) or 9.14)
+        height = float((defaults and defaults[0].getAttribute("defaultRowHeight")) or 15)
         widths, heights = dict.fromkeys(range(left, right + 1), width), dict.fromkeys(range(top, bottom + 1), height)
         for each in (column for group in children(self.root, "cols") for column in children(group)):
             covered = range(max(left, int(each.getAttribute("min"))), min(right, int(each.getAttribute("max"))) + 1)

@@ -38,7 +38,7 @@ _A4 = 9
 
 @dataclass(frozen=True)
 class Formula:
-    """Without its "=". It is saved with no result, so whatever shows beside a figure was computed by the spreadsheet."""
+    """Without its "=". It is saved with no result, so what shows was computed by the spreadsheet itself."""
 
     text: str
 

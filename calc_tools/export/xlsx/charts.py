@@ -171,7 +171,7 @@ class _Builder:
             case "vline":
                 self._upright_lines(mark, line)
             case "bars" if self.on_categories:
-                fill = {"fill": {"color": _tint(look.colour)}, "line": {"color": look.colour}}
+                fill: Options = {"fill": {"color": _tint(look.colour)}, "line": {"color": look.colour}}
                 self._series(mark, mark.x, mark.y, gap=round(100 / min(mark.width, 1) - 100), overlap=100, **fill)
             case "bars":
                 self._bars(mark, look, np.zeros(len(mark.x)) if mark.low is None else mark.low, mark.y)

@@ -74,7 +74,7 @@ class DataSheet:
     def write(self) -> None:
         say, head_rows = self.book.say, 3 if any(map(self._specs, self.columns)) else 1
         heads = [Cell(say(each), "head") for each in (msg("No."), msg("Upper spec limit"), msg("Lower spec limit"))]
-        numbers = number_cells(self.table.row_ids + 1.0, style_index(self.book, "cell"))
+        numbers = number_cells((self.table.row_ids + 1).astype(float), style_index(self.book, "cell"))
         strips = [Strip(heads[:head_rows], numbers, width_for(str(each.value) for each in heads[:head_rows]) + 2)]
         for column in self.columns:
             heads = [Cell(with_unit(column.name, column.unit), "head"), *map(self.book.cell, self._limits(column))]

@@ -1,4 +1,4 @@
-"""Sheets of up to a million rows. Their cells are turned into XML a column at a time, five times as fast as one by one."""
+"""Sheets of up to a million rows. Their cells are turned into XML a column at a time, for speed."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
