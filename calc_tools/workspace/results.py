@@ -75,7 +75,7 @@ def compute_results(
     tables = tuple(map(limit, workspace.tables))
     requests = {card.id: card.request for card in workspace.cards if card.request}
     outcomes = {}
-    for done, (card_id, request) in enumerate(sorted(requests.items(), key=lambda each: not _makes_table(each[1]))):
+    for done, (card_id, request) in enumerate(sorted(requests.items(), key=lambda each: not makes_table(each[1]))):
         progress(done / len(requests))
         key = _key(request, tables, workspace.conventions, day)
         outcome = known.get(key) or earlier._known.get(key)
@@ -90,5 +90,5 @@ def compute_results(
     return Results(tables, {card_id: outcomes[card_id] for card_id in requests}, known, limited)
 
 
-def _makes_table(request: Request) -> bool:
+def makes_table(request: Request) -> bool:
     return request.analysis in _TABLE_MAKERS
