@@ -26,6 +26,7 @@ class Figure:
     `excel` is a formula that gives the same number, without "=". Its placeholders are `{x}` and `{y}` for the used
     readings of the first and second of the origin's `uses`; `{moving_ranges}` of x; the subgroups' `{means}`,
     `{medians}`, `{ranges}`, `{sds}` and `{sizes}` (see `Report.subgroups`); and the key of any other figure.
+    `{x3}`, … are the used readings of the further uses, and `{group1}`, … the readings of x in one subgroup.
     """
 
     key: str
@@ -61,6 +62,7 @@ class ResultColumn:
     unit: str = ""
     excel: str | None = None
     in_house: bool = False
+    row_excel: Sequence[str | None] | None = None  # in place of `excel`, where each row has a formula of its own
 
     def shown(self, row: int) -> Shown:
         value: Any = self.values[row]
