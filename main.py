@@ -3,20 +3,20 @@
 import argparse
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 from calc_tools.model.message import LANGUAGES
-
-if TYPE_CHECKING:
-    from calc_tools.export.options import Drawing
 
 _FOR_COMMAND_LINE = ("read", "ask", "run", "repeat", "list", "-h", "--help", "--version")
 
 
-def _drawing() -> "Drawing":
-    from gui.output.drawing import QtDrawing
+class _DrawingOnDemand:
+    """Most commands and exports paint nothing, and need not wait for Qt."""
 
-    return QtDrawing()
+    def __getattr__(self, name: str) -> Any:
+        from gui.output.drawing import QtDrawing
+
+        return getattr(QtDrawing(), name)
 
 
 def main() -> int:
@@ -24,7 +24,7 @@ def main() -> int:
     if words and words[0] in _FOR_COMMAND_LINE:
         from calc_tools.cli import run_command
 
-        return run_command(words, _drawing)
+        return run_command(words, _DrawingOnDemand())
     parser = argparse.ArgumentParser("kenzan")
     parser.add_argument("files", type=Path, nargs="*")
     parser.add_argument("--lang", choices=LANGUAGES)

@@ -106,7 +106,16 @@ class Data:
         names = [name for column in dict.fromkeys(self._naming_columns) if (name := column.shown(position)) is not None]
         if len(names) == 2:
             return msg("{lot} ({day})", lot=names[0], day=names[1])
-        return names[0] if names else msg("No. {number}", number=int(self.table.row_ids[position]) + 1)
+        number = msg("No. {number}", number=int(self.table.row_ids[position]) + 1)
+        if names and self._is_named_by_category:
+            return msg("{lot} ({day})", lot=names[0], day=number)
+        return names[0] if names else number
+
+    @cached_property
+    def _is_named_by_category(self) -> bool:
+        """A line's or machine's name alone does not tell its rows apart."""
+        first = self._naming_columns[0]
+        return (first.kind, first.role) == ("text", "value") and len(first.labels) < len(self.whole_table)
 
     def row_names(self, positions: Ints) -> Names:
         return Names(len(positions), lambda index: self.row_name(int(positions[index])))

@@ -1,4 +1,4 @@
-"""The command line. It needs no display; `drawing` is asked for only when something is exported."""
+"""The command line. It needs no display."""
 
 import io
 import json
@@ -11,7 +11,7 @@ from calc_tools.export.options import Drawing
 from calc_tools.model.problem import Problem
 
 
-def run_command(words: Sequence[str], drawing: Callable[[], Drawing]) -> int:
+def run_command(words: Sequence[str], drawing: Drawing) -> int:
     as_json = "--json" in words
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

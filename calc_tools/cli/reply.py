@@ -1,6 +1,6 @@
 """What a command gives back, and how reports become that."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -29,7 +29,7 @@ class Reply:
 @dataclass(frozen=True)
 class Session:
     language: Language
-    drawing: Callable[[], Drawing]
+    drawing: Drawing
     as_json: bool
 
     @property
@@ -39,7 +39,7 @@ class Session:
     def export(self, path: Path, reports: Sequence[Report], changes: tuple[Change, ...] = ()) -> Message:
         from calc_tools.export.files import export
 
-        export(path, reports, ExportOptions(self.language, changes=changes), self.drawing())
+        export(path, reports, ExportOptions(self.language, changes=changes), self.drawing)
         return msg("Saved as {file}.", file=str(path))
 
     def told(self, reports: Sequence[Report], *lines: str) -> tuple[str, dict[str, Any]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from calc_tools.model.message import Message, Translator
+from calc_tools.model.message import Message, Translator, msg
 
 
 class Problem(Exception):
@@ -20,6 +20,14 @@ class NeedsInput(Problem):
         super().__init__(message)
         self.parameter = parameter
         self.options = tuple(options)
+
+
+class Fault(Problem):
+    """A bug in one piece of work, which must not stop the rest. `__cause__` is the exception, for the log."""
+
+    def __init__(self, cause: Exception) -> None:
+        super().__init__(msg("This could not be done because of a fault in Kenzan. Your data is unchanged."))
+        self.__cause__ = cause
 
 
 class Cancelled(Exception):

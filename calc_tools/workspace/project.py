@@ -52,6 +52,7 @@ class _StoredTable(Record):
 class _Document(Record):
     format: Literal[1]
     written_by: str
+    arrays: tuple[str, ...]  # the zip's own directory has no checksum, and an optional array must not vanish unseen
     tables: tuple[_StoredTable, ...]
     files: tuple[OpenedFile, ...]
     limits: tuple[Limits, ...]
@@ -75,20 +76,25 @@ def save_project(workspace: Workspace, path: Path, *, compressed: bool = True) -
         | {"columns": [_plain_fields(c, _array_types(c.kind)) for c in table.columns]}
         for table in workspace.tables
     ]
-    document = _Document(**vars(workspace) | {"format": FORMAT, "written_by": __version__, "tables": tables})
+    arrays: dict[str, memoryview] = {}
+    for t, table in enumerate(workspace.tables):
+        arrays |= _array_bytes(f"{t}", table, _TABLE_ARRAYS)
+        for c, column in enumerate(table.columns):
+            arrays |= _array_bytes(f"{t}/{c}", column, _array_types(column.kind))
+    stored = vars(workspace) | {"format": FORMAT, "written_by": __version__, "arrays": list(arrays), "tables": tables}
     method = zipfile.ZIP_DEFLATED if compressed else zipfile.ZIP_STORED
     with replacing(path) as draft, zipfile.ZipFile(draft, "w", method, compresslevel=1) as archive:
-        archive.writestr(_DOCUMENT, document.model_dump_json())
-        for t, table in enumerate(workspace.tables):
-            _write_arrays(archive, f"{t}", table, _TABLE_ARRAYS)
-            for c, column in enumerate(table.columns):
-                _write_arrays(archive, f"{t}/{c}", column, _array_types(column.kind))
+        archive.writestr(_DOCUMENT, _Document(**stored).model_dump_json())
+        for name, content in arrays.items():
+            archive.writestr(name, content)
 
 
-def _write_arrays(archive: zipfile.ZipFile, folder: str, owner: Column | Table, types: dict[str, str]) -> None:
-    for name, dtype in types.items():
-        if (array := getattr(owner, name)) is not None:
-            archive.writestr(f"{folder}/{name}", np.ascontiguousarray(array, dtype).view(np.uint8).data)
+def _array_bytes(folder: str, owner: Column | Table, types: dict[str, str]) -> dict[str, memoryview]:
+    return {
+        f"{folder}/{name}": np.ascontiguousarray(array, dtype).view(np.uint8).data
+        for name, dtype in types.items()
+        if (array := getattr(owner, name)) is not None
+    }
 
 
 def _read_arrays(archive: zipfile.ZipFile, folder: str, types: dict[str, str]) -> dict[str, Any]:
@@ -110,6 +116,8 @@ def open_project(path: Path) -> Workspace:
                 text = msg("{file} was saved by a newer Kenzan ({version}). Update Kenzan to open it.", file=path.name)
                 raise Problem(text.fill(version=str(stored["written_by"])))
             document = _Document.model_validate(stored)
+            if not set(document.arrays) <= set(archive.namelist()):
+                raise KeyError(path)
             tables = tuple(_read_table(archive, index, each) for index, each in enumerate(document.tables))
     except OSError as error:
         raise Problem(msg("{file} could not be opened: {cause}", file=path.name, cause=error.strerror)) from error

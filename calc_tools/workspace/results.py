@@ -7,7 +7,7 @@ from datetime import date
 from calc_tools.analyses.engine import run
 from calc_tools.analyses.registry import ANALYSES
 from calc_tools.model.conventions import Conventions
-from calc_tools.model.problem import Problem, Progress, no_progress
+from calc_tools.model.problem import Cancelled, Fault, Problem, Progress, no_progress
 from calc_tools.model.report import Report
 from calc_tools.model.request import Request
 from calc_tools.model.table import Table
@@ -84,6 +84,10 @@ def compute_results(
                 outcome = run(tables, request, workspace.conventions, today=day, progress=progress)
             except Problem as problem:
                 outcome = problem.with_traceback(None)
+            except Cancelled:
+                raise
+            except Exception as error:
+                outcome = Fault(error)
         outcomes[card_id] = known[key] = outcome
         if isinstance(outcome, Report) and outcome.new_table is not None:
             tables = with_table(tables, limit(outcome.new_table))

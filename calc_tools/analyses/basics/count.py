@@ -2,32 +2,28 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Annotated, Literal
+from typing import Annotated
 
 import numpy as np
 
 from calc_tools.analyses.conditions import condition_in_words
 from calc_tools.analyses.data import Data
-from calc_tools.analyses.declaration import NUMBER, Analysis, Choice, Example, Param, Params, Words
+from calc_tools.analyses.declaration import NUMBER, Analysis, Example, Param, Params, Words
+from calc_tools.analyses.explore.inspected import ONCE_PER_LOT, Inspected, inspection_of_row
 from calc_tools.model.decimals import Floats, Ints
 from calc_tools.model.display import Num, decimals_against, significant
 from calc_tools.model.message import Message, msg
-from calc_tools.model.problem import NeedsInput, Problem
+from calc_tools.model.problem import Problem
 from calc_tools.model.report import Check, Figure, Report
 from calc_tools.model.request import Condition
 from calc_tools.stats.exact import moments
-
-_SIZES = {"each_row": Choice(msg("Add up every row")), "each_lot": Choice(msg("Once for each lot or day"))}
 
 
 class CountParams(Params):
     matching: Annotated[tuple[Condition, ...], Param(msg("Count the rows where"))] = ()
     value: Annotated[str | None, Param(msg("Column of counts to add up"), NUMBER)] = None
     size: Annotated[str | None, Param(msg("Number inspected"), NUMBER)] = None
-    inspected: Annotated[
-        Literal["each_row", "each_lot"] | None,
-        Param(msg("How to total the number inspected"), choices=_SIZES, advanced=True),
-    ] = None
+    inspected: Inspected = None
 
 
 @dataclass(frozen=True)
@@ -40,25 +36,6 @@ class Counted:
 
 def _total(values: Floats) -> Fraction:
     return moments(values).total if len(values) else Fraction(0)
-
-
-def _rows_with_own_size(data: Data, params: CountParams, positions: Ints, sizes: Floats) -> Ints:
-    """A defect log often repeats a lot's number inspected on the row of each defect type. Then it counts once."""
-    keys = [column for column in data.table.columns if column.role == "lot" or column.kind == "date"]
-    if not keys or params.inspected == "each_row":
-        return np.arange(len(sizes))
-    codes = [np.unique(column.values[positions], return_inverse=True)[1] for column in keys]
-    lot = np.unique(np.column_stack(codes), axis=0, return_inverse=True)[1].ravel()
-    _, firsts, rows = np.unique(lot, return_index=True, return_counts=True)
-    repeats = (rows > 1).any() and (sizes == sizes[firsts][lot]).all()
-    if repeats and params.inspected is None and len(np.unique(sizes[firsts][rows > 1])) < 3:
-        text = msg("{column} is the same on every row of a lot or day. Is it for each row, or for the whole lot?")
-        raise NeedsInput(text.fill(column=params.size), "inspected", tuple(_SIZES))
-    if not repeats and (rows > 1).any() and params.inspected == "each_lot":
-        raise Problem(
-            msg("{column} differs within a lot or day, so it cannot count once for each.", column=params.size)
-        )
-    return firsts if repeats else np.arange(len(sizes))
 
 
 def compute(data: Data, params: CountParams) -> Counted:
@@ -79,7 +56,7 @@ def compute(data: Data, params: CountParams) -> Counted:
             raise Problem(text.fill(row=data.row_name(int(unsized[0]))))
         if (sizes.values < 0).any() or (counts[hits] < 0).any():
             raise Problem(msg("A count is negative. Correct it before a rate is calculated."))
-        own = _rows_with_own_size(data, params, sizes.positions, sizes.values)
+        own = np.unique(inspection_of_row(data, sizes, params.inspected), return_index=True)[1]
         total, once_per_lot = _total(sizes.values[own]), len(own) < len(sizes)
     return Counted(_total(counts[hits]), total, table.row_ids[hits], once_per_lot)
 
@@ -106,11 +83,10 @@ def present(result: Counted, data: Data, params: CountParams) -> Report:
         verdict = msg("{subject}: {count} of {total} ({rate}).", subject=subject, count=count, total=total, rate=shown)
         if params.size:
             figures.insert(0, figures.pop())
-    checks = [Check("info", msg("The number inspected repeats within each lot or day, so it was counted once."))]
     return Report(
         verdict,
         figures=tuple(figures),
-        checks=tuple(checks if result.once_per_lot else ()),
+        checks=(Check("info", ONCE_PER_LOT),) if result.once_per_lot else (),
         method=(msg("Rate = count / total. Singling out one kind does not shrink the total."),),
     )
 

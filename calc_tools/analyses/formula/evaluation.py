@@ -60,11 +60,12 @@ class Evaluator:
                     return np.where(np.isfinite(floats(value)), floats(value), np.nan)
                 number = floats(value)[0]
         except ZeroDivisionError:
-            number = math.nan
+            value, number = np.array([math.nan]), math.nan
         except OverflowError:
             raise _out_of_range(node) from None
         scales = node.name in ("*", "^", "power", "exp") and all(floats(each)[0] for each in arguments)
-        if (scales or isinstance(value, Fraction)) and (math.isinf(number) or (number == 0 and (scales or value))):
+        vanished = number == 0 and (scales or (isinstance(value, Fraction) and value != 0))
+        if vanished or (scales and math.isinf(number)):
             raise _out_of_range(node)
         if not math.isfinite(number):
             raise Problem(msg("{formula} is not defined. Check the values in it.", formula=spelled(node)))
