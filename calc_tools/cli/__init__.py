@@ -3,7 +3,7 @@
 import io
 import json
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from calc_tools.cli.arguments import parse_arguments, wanted_language
 from calc_tools.cli.reply import EXIT_STATUS, Reply, Session, failure
