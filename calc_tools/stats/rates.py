@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calc_tools.model.decimals import Floats
+from calc_tools.model.decimals import Floats, Ints
 from calc_tools.stats.tails import ALPHA, Z_95, chi_square_p
 
 
@@ -77,12 +77,12 @@ def _fisher(counts: Floats) -> float:
     return min(1.0, float(chances[logs <= logs[int(a - x[0])] + 1e-7].sum() / chances.sum()))
 
 
-def dispersion(counts: list[Floats], sizes: list[Floats]) -> tuple[float, int]:
-    """How many times more the rows of each group scatter about its rate than sampling explains, and the df."""
-    statistic, df = 0.0, 0
-    for count, size in zip(counts, sizes, strict=True):
-        rate = count.sum() / size.sum()
-        if 0 < rate < 1 and size.max() > 1:
-            statistic += float(((count - rate * size) ** 2 / (size * rate * (1 - rate))).sum())
-            df += len(count) - 1
-    return (statistic / df if df else 1.0), df
+def dispersion(counts: Floats, sizes: Floats, groups: Ints) -> tuple[float, int]:
+    """How many times more inspections scatter about their group's rate than sampling explains, and the df."""
+    rates = (np.bincount(groups, counts) / np.bincount(groups, sizes))[groups]
+    telling = (rates > 0) & (rates < 1) & (sizes > 0)
+    df = int(telling.sum()) - len(np.unique(groups[telling]))
+    if not df or sizes.max() == 1:
+        return 1.0, 0
+    expected = (rates * sizes)[telling]
+    return float(((counts[telling] - expected) ** 2 / (expected * (1 - rates[telling]))).sum()) / df, df

@@ -11,7 +11,7 @@ from calc_tools.analyses.causes.compare_params import CompareParams
 from calc_tools.analyses.causes.compare_rates import rates
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import Analysis, Example, Words
-from calc_tools.analyses.explore.inputs import read_together
+from calc_tools.analyses.explore.inputs import missing, read_together
 from calc_tools.analyses.explore.strata import GROUP, Strata, by_column, read_strata, rows_at_level, subset
 from calc_tools.model.message import msg
 from calc_tools.model.problem import NeedsInput, Problem
@@ -65,6 +65,8 @@ def _check_one_question(params: CompareParams) -> None:
     paired_wrongly = params.pair_by and (params.others or params.target is not None or params.size or params.focus)
     if sum(map(bool, ways)) > 1 or with_group or paired_wrongly or (params.size and params.others):
         raise Problem(msg("Choose one thing to compare with: groups, other columns, a target, one lot or a change."))
+    if params.matching and not params.size:
+        raise missing("size", msg("Number inspected"))
     if params.about == "spread" and (params.target is not None or params.size):
         raise Problem(msg("Spreads can be compared only between groups of measurements."))
 
@@ -106,7 +108,7 @@ def compute(data: Data, params: CompareParams) -> Comparison:
         text = msg("{column} has only one group here: {name}. Choose rows that hold two or more.")
         raise NeedsInput(text.fill(column=group, name=strata.names[0]), "levels" if params.levels else "group")
     if as_rates:
-        return rates(data, strata, params.size, params.target)
+        return rates(data, strata, params)
     if params.pair_by and len(strata) != 2:
         raise NeedsInput(msg("Pairs need exactly two groups. Choose two."), "levels")
     if params.pair_by and params.about == "level":

@@ -56,6 +56,7 @@ class Groups:
             charts=(box_chart(strata, boxes_of(strata, data)),),
             tables=(strata_table(strata, *capability), *own.tables),
             checks=(*self.checks, *own.checks),
+            subgroups=strata.subgroups,
             method=(*own.method, msg("Spreads are compared by Levene's test about the medians.")),
         )
         if self.about_spread:
@@ -90,10 +91,13 @@ def independent(strata: Strata, params: CompareParams) -> Groups:
 def _classical_figures(result: Groups, headline: bool) -> list[Figure]:
     test = result.classical.test
     two = len(result.strata) == 2
+    within = "+".join(f"DEVSQ({{group{i + 1}}})" for i in range(len(result.strata)))
+    one_column = result.strata.parts[1].column is result.strata.column
+    formula = f"(DEVSQ({{x}})/({within})-1)*{test.df[1]}/{test.df[0]}" if one_column else None
     tail = f"F.DIST.RT({{f}},{test.df[0]},{test.df[1]})"
     label = msg("p-value if spreads are equal")
     return [
-        digits_figure("f", msg("F (one-way ANOVA)"), test.f),
+        digits_figure("f", msg("F (one-way ANOVA)"), test.f, excel=formula if len(result.strata) <= 10 else None),
         p_figure("pooled_p" if two else "p", msg("p-value") if headline else label, test.p, tail, headline=headline),
     ]
 
@@ -105,7 +109,7 @@ def _two(result: Groups) -> Report:
     excel = "{mean_1}-{mean_2}", "SQRT({sd_1}^2/{n_1}+{sd_2}^2/{n_2})", _WELCH_DF
     figures = [*difference_figures(test, shift, strata, excel), *_classical_figures(result, headline=False)]
     side_by_side = strata.parts[1].column is not strata.column
-    for i, cells in enumerate(("({x})", "({y})")):
+    for i, cells in enumerate(("({x})", "({y})") if side_by_side else ("({group1})", "({group2})")):
         for key, label, value, function in (
             ("mean", msg("Mean"), strata.means[i], "AVERAGE"),
             ("sd", msg("Standard deviation (n−1)"), strata.sds[i], "STDEV.S"),
@@ -113,7 +117,7 @@ def _two(result: Groups) -> Report:
         ):
             decimals, unit = (0, "") if key == "n" else (strata.fine_decimals, strata.column.unit)
             named = msg("{name}: {value}", name=strata.names[i], value=label)
-            formula, rows = function + cells if side_by_side else None, strata.parts[i].row_ids
+            formula, rows = function + cells, strata.parts[i].row_ids
             figures.append(Figure(f"{key}_{i + 1}", named, value, decimals, unit, excel=formula, row_ids=rows))
     text = msg("There are two separate groups, so the test is Welch's t test, two-sided. It allows unequal spreads.")
     return Report(

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from calc_tools.analyses.declaration import ANY_KIND, NUMBER, Choice, Exact, Param, Params, Whole, Words
+from calc_tools.analyses.explore.inspected import Inspected, Matching, Size
 from calc_tools.analyses.explore.strata import GROUP, GROUP_WORDS, PERIOD
 from calc_tools.model.message import msg
 from calc_tools.model.request import Period
@@ -56,18 +57,7 @@ class CompareParams(Params):
         ),
     ] = None
     about: Annotated[Literal["level", "spread"], Param(msg("What to compare"), choices=_ABOUT)] = "level"
-    size: Annotated[
-        str | None,
-        Param(
-            msg("Number inspected (to compare rates)"),
-            NUMBER,
-            words=Words(
-                "検査数, 生産数, 不良率, 不適合品率",
-                "inspected, defect rate, reject rate, proportion",
-                "검사수, 생산수, 불량률",
-            ),
-        ),
-    ] = None
+    size: Size = None
     focus: Annotated[
         str | None,
         Param(
@@ -105,3 +95,5 @@ class CompareParams(Params):
     pair_by: Annotated[str | None, Param(msg("Column that names the piece in pairs"), ANY_KIND, advanced=True)] = None
     method: Annotated[Method, Param(msg("Method"), choices=_METHODS, advanced=True)] = "auto"
     period: Annotated[Period | None, PERIOD] = None
+    matching: Matching = ()
+    inspected: Inspected = None

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import numpy as np
 
+from calc_tools.analyses.causes.compare_params import CompareParams
 from calc_tools.analyses.causes.comparing import DIFFERENCE, NOT_THE_SAME
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.explore.cross_table import count_method, sparse_check
@@ -18,7 +19,7 @@ from calc_tools.analyses.explore.evidence import (
     p_said,
     span_said,
 )
-from calc_tools.analyses.explore.inputs import require_all, require_counts
+from calc_tools.analyses.explore.inspected import ONCE_PER_LOT, inspections
 from calc_tools.analyses.explore.strata import GROUP, Strata
 from calc_tools.model.chart import Axis, Chart, Mark, hline
 from calc_tools.model.decimals import Floats
@@ -43,6 +44,7 @@ class Rates:
     p: float  # allowing for `inflation`
     inflation: float  # of the variance, where rows scatter more than sampling explains
     worth: Floats  # the sizes that would give intervals as wide as they should be
+    merged: bool
 
     @property
     def rates(self) -> Floats:
@@ -52,23 +54,13 @@ class Rates:
         return _report(self)
 
 
-def _sizes(data: Data, part: Readings, size: str | None) -> Floats:
-    require_counts(data, part)
-    if size is None:
-        return np.ones(len(part))
-    column = data.table.column(size)
-    sizes = Readings(column, column.values[part.positions], part.positions, part.row_ids)
-    require_counts(data, sizes)
-    rule = msg("{column} is {value} at {row}, which is more than were inspected. Correct that row.")
-    require_all(data, part, part.values <= sizes.values, rule)
-    if not sizes.values.any():
+def rates(data: Data, strata: Strata, params: CompareParams) -> Rates:
+    positions, target = np.concatenate([part.positions for part in strata.parts]), params.target
+    rows = Readings(strata.column, strata.column.values[positions], positions, data.table.row_ids[positions])
+    found = inspections(data, rows, strata.mark_rows()["point_of_row"], params.size, params.inspected, params.matching)
+    counts, sizes = (np.bincount(found.groups, each).astype(float) for each in (found.counts, found.sizes))
+    if not sizes.all():
         raise Problem(msg("Nothing was inspected in one of the groups, so it has no rate."))
-    return sizes.values
-
-
-def rates(data: Data, strata: Strata, size: str | None, target: Decimal | None) -> Rates:
-    row_sizes = [_sizes(data, part, size) for part in strata.parts]
-    counts, sizes = np.array([each.sum() for each in strata.values]), np.array([each.sum() for each in row_sizes])
     test = None
     if target is not None:
         from scipy.stats import binomtest
@@ -85,13 +77,13 @@ def rates(data: Data, strata: Strata, size: str | None, target: Decimal | None) 
     else:
         test = count_test(np.array([counts, sizes - counts]))
         plain_p, statistic = test.p, test.chi_square
-    inflation, df = dispersion(strata.values, row_sizes)
+    inflation, df = dispersion(found.counts, found.sizes, found.groups)
     if not df or chi_square_p(inflation * df, df) >= 0.01:
-        return Rates(strata, counts, sizes, target, test, plain_p, plain_p, 1, sizes)
+        return Rates(strata, counts, sizes, target, test, plain_p, plain_p, 1, sizes, found.merged)
     test_df = test.df if test else 1
     p = max(plain_p, f_p(statistic / test_df / inflation, test_df, df))
     worth = sizes / (inflation * float(t_95(df) / Z_95) ** 2)
-    return Rates(strata, counts, sizes, target, test, plain_p, p, inflation, worth)
+    return Rates(strata, counts, sizes, target, test, plain_p, p, inflation, worth, found.merged)
 
 
 def _verdict(result: Rates, decimals: int, interval: tuple[float, float] | None) -> Message:
@@ -117,7 +109,8 @@ def _report(result: Rates) -> Report:
     strata, percent = result.strata, 100 * result.rates
     lows, highs = 100 * np.array([rate_interval(r * n, n) for r, n in zip(result.rates, result.worth, strict=True)]).T
     decimals = max(2, significant(float(percent.max()), 2))
-    figures, checks, interval = [p_figure("p", P_VALUE, result.p, headline=True)], [], None
+    figures, interval = [p_figure("p", P_VALUE, result.p, headline=True)], None
+    checks = [Check("info", ONCE_PER_LOT)] if result.merged else []
     method = [msg("One rate is set against a target by the exact binomial test.")]
     if result.test is None:
         figures.append(Figure("rate", _RATE, percent[0], decimals, "%", (lows[0], highs[0]), headline=True))

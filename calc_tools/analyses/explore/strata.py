@@ -11,12 +11,12 @@ from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import Choice, Param, Words
 from calc_tools.analyses.explore.inputs import count_only, require_distinct
 from calc_tools.analyses.grouping import group_rows
-from calc_tools.analyses.repeating import PERIODS
+from calc_tools.analyses.repeating import PERIODS, shortened
 from calc_tools.model.chart import Axis, Chart, Mark
 from calc_tools.model.decimals import Floats, Ints, Mask, to_significant
 from calc_tools.model.message import Shown, msg
 from calc_tools.model.problem import NeedsInput, Problem
-from calc_tools.model.report import ResultColumn, ResultTable
+from calc_tools.model.report import Check, ResultColumn, ResultTable
 from calc_tools.model.request import Condition, Period
 from calc_tools.model.table import Column
 from calc_tools.stats.exact import Moments, moments
@@ -75,6 +75,14 @@ class Strata:
     @cached_property
     def out_of_spec(self) -> list[int]:
         return [int(part.column.spec.outside(part.values).sum()) if part.column.spec else 0 for part in self.parts]
+
+    @property
+    def subgroups(self) -> Ints | None:
+        """The group of each used reading, in the sheet's order, where all are from one column."""
+        if any(part.column is not self.column for part in self.parts):
+            return None
+        order = np.argsort(np.concatenate([part.positions for part in self.parts]), kind="stable")
+        return self.mark_rows()["point_of_row"][order]
 
     def mark_rows(self) -> dict[str, Ints]:
         """The fields of a Mark that has one point for each group."""
@@ -181,7 +189,7 @@ def box_chart(strata: Strata, boxes: Boxes, *more: Mark) -> Chart:
         Mark("points", "signal", places[far], values[far], msg("Far from the rest"), row_ids=rows["row_ids"][far]),
     ]  # fmt: skip
     lines = spec_lines(specs.pop(), upright=False) if len(specs) == 1 else ()
-    one_column = all(part.column is strata.column for part in strata.parts)
+    one_column = len({part.column.name for part in strata.parts}) == 1
     return Chart(
         msg("Box plot"),
         (*(mark for mark in marks if len(mark.x)), *lines, *more),
@@ -204,3 +212,9 @@ def strata_table(strata: Strata, *more: ResultColumn) -> ResultTable:
         *more,
     )
     return ResultTable("groups", msg("Each group"), columns)
+
+
+def spec_findings(strata: Strata) -> list[Check]:
+    names = [name for name, count in zip(strata.names, strata.out_of_spec, strict=True) if count]
+    text = msg("{count} readings are out of spec, in: {names}.", count=sum(strata.out_of_spec), names=shortened(names))
+    return [Check("bad", text)] if names else []
