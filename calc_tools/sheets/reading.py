@@ -2,24 +2,32 @@
 
 import hashlib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from calc_tools.model.grid import Grid
 from calc_tools.model.message import msg
 from calc_tools.model.problem import Problem, Progress, no_progress
+from calc_tools.model.report import LEVELS
 from calc_tools.model.table import Source, Table
+from calc_tools.sheets.checking import check_sheet
 from calc_tools.sheets.corrections import Corrections, LayoutFix
+from calc_tools.sheets.grid_notes import grid_notes
 from calc_tools.sheets.habits import habits_of
-from calc_tools.sheets.layout.finding import find_layouts
+from calc_tools.sheets.layout.finding import find_layouts, form_of
+from calc_tools.sheets.layout.joining import share_specs
 from calc_tools.sheets.layout.plan import Layout
+from calc_tools.sheets.layout.sheet import Sheet
 from calc_tools.sheets.notes import Note
 from calc_tools.sheets.sources.builder import Book
 from calc_tools.sheets.sources.opening import open_file, open_paste
-from calc_tools.sheets.tables import build_table
+from calc_tools.sheets.suspicious import suspicious_readings
+from calc_tools.sheets.tables import build_table, unique_names
 from calc_tools.sheets.words import column_name
 
 __all__ = ["Corrections", "Reading", "SheetReading", "read_file", "read_paste"]
+_NO_FORM = "no header"
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +42,10 @@ class SheetReading:
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """`form` is the same for all files of one form, whatever their rows and whatever has been corrected."""
+    """`form` is the same for all files of one form, whatever their rows and whatever has been corrected.
+
+    It is "" for cells without a header, whose corrections must not be remembered.
+    """
 
     sheets: tuple[SheetReading, ...]
     notes: tuple[Note, ...]
@@ -58,7 +69,11 @@ def read_file(
     """All visible sheets, or the one that is named. Raises Problem where there is no table to give."""
     corrections = corrections or Corrections()
     book = open_file(Path(path), sheet, corrections.encoding, lambda done: progress(0.8 * done))
-    return _read(book, str(path), corrections, progress)
+    reading = _read(book, str(path), corrections, progress)
+    if corrections.encoding and book.encoding:  # the next file is first seen with the letters that were corrected away
+        with suppress(Problem):
+            return replace(reading, form=read_file(path, sheet=sheet).form)
+    return reading
 
 
 def read_paste(
@@ -69,24 +84,49 @@ def read_paste(
 
 
 def _read(book: Book, file: str, corrections: Corrections, progress: Progress) -> Reading:
+    found = [_lay_out(grid, book, corrections) for grid in book.grids]
+    share_specs([layout for _, layouts, _ in found for layout in layouts])
+    has_rows = any(len(layout) for _, layouts, _ in found for layout in layouts)
+    found = [(sheet, [x for x in layouts if len(x) or not has_rows], form) for sheet, layouts, form in found]
+    names = iter(unique_names(name for sheet, layouts, _ in found for name in _table_names(sheet, layouts)))
     sheets, notes = [], list(book.notes)
-    for grid in book.grids:
-        habits = habits_of(grid, book.delimiter, corrections)
-        layouts, form = find_layouts(grid, habits, LayoutFix(), book.tidy)
-        tables = []
+    for index, (sheet, layouts, form) in enumerate(found):
+        progress(0.85 + 0.15 * index / len(found))
+        grid, tables = sheet.grid, []
+        own = grid_notes(grid, layouts, corrections)
         for layout in layouts:
-            table, found = build_table(
-                grid.name or column_name("sheet", habits.language),
-                Source(file, grid.name),
-                grid,
-                layout,
-                habits,
-                corrections,
-            )
+            habits = replace(sheet.habits, year=layout.year)
+            table, doubts = build_table(next(names), Source(file, grid.name), grid, layout, habits, corrections)
             tables.append(table)
-            notes += [replace(note, sheet=grid.name) for note in found]
-        sheets.append(SheetReading(grid, tuple(layouts), tuple(tables), form))
-    if not any(sheet.tables for sheet in sheets):
-        raise Problem(msg("No table was found: there are no cells with values."))
-    form = hashlib.sha256("".join(sorted({sheet.form for sheet in sheets})).encode()).hexdigest()[:16]
+            own += [*layout.notes, *doubts, *suspicious_readings(table), *check_sheet(sheet, layout, table)]
+        notes += [replace(note, sheet=grid.name) for note in own]
+        if grid.codes.size:
+            sheets.append(SheetReading(grid, tuple(layouts), tuple(tables), form))
+    if not has_rows and not any(sheet.tables for sheet in sheets):
+        raise Problem(notes[0].text if notes else msg("No table was found: there are no cells with values."))
+    notes.sort(key=lambda note: (not note.choices or note.level == "info", -LEVELS.index(note.level)))
+    form = _signature(sorted({sheet.form for sheet in sheets} - {_NO_FORM}))
     return Reading(tuple(sheets), tuple(notes), form, corrections, book.sheet_names, book.encoding)
+
+
+def _lay_out(grid: Grid, book: Book, corrections: Corrections) -> tuple[Sheet, list[Layout], str]:
+    """The form is known by the uncorrected layout, which is all that the next file has to show."""
+    sheet = Sheet.of(
+        grid, habits_of(grid, book.delimiter, corrections), grid.hidden_rows if corrections.skip_hidden_rows else ()
+    )
+    layouts = find_layouts(sheet, LayoutFix(), book.tidy)
+    form = _signature(form_of(layouts)) or _NO_FORM
+    if form in corrections.layouts:
+        layouts = find_layouts(sheet, corrections.layouts[form], book.tidy)
+    largest = max((len(layout) * len(layout.fields) for layout in layouts), default=0)
+    return sheet, sorted(layouts, key=lambda layout: 10 * len(layout) * len(layout.fields) < largest), form
+
+
+def _signature(parts: list[str]) -> str:
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16] if parts else ""
+
+
+def _table_names(sheet: Sheet, layouts: list[Layout]) -> list[str]:
+    name = sheet.grid.name or column_name("sheet", sheet.habits.language)
+    captions = [layout.caption.strip("■□●◆【】 ")[:30] if len(layouts) > 1 else "" for layout in layouts]
+    return [f"{name} {caption}".strip() for caption in captions]

@@ -12,8 +12,6 @@ from calc_tools.model.numbers import narrow
 
 _WORDS: dict[str, dict[str, str]] = {
     "signs": {
-        "house_upper": r"ucl|uwl|ual",
-        "house_lower": r"lcl|lwl|lal",
         "upper": r"usl|utl|su",
         "lower": r"lsl|ltl|sl",
         "upper_offset": r"\+",
@@ -26,15 +24,15 @@ _WORDS: dict[str, dict[str, str]] = {
         "count": r"n",
         "cp": r"[cp]p",
         "cpk": r"[cp]pk",
-        "statistic": r"[cp]p[ulm]|[3-6]σ|cv%?|r̄|r̅|r-?bar|rs|mr|cl|x̄?[+-]3σ|[+-]3σ",
+        "statistic": r"[cp]p[ulm]|[3-6]σ|cv%?|r̄|r̅|r-?bar|rs|mr|[ul]?cl=?|x̄?[+-]3σ|[+-]3σ",
         "verdict": r"ok/ng|○/?×",
         "number": r"#|№",
         "replicate": r"[xn#№][=_-]?\d+|[①-⑳]|\d+",
     },
     "ja": {
-        "house_upper": r"(管理|社内|警戒).*(上限|上側).*|(上限|上方|上側|上部)管理.*",
-        "house_lower": r"(管理|社内|警戒).*(下限|下側).*|(下限|下方|下側|下部)管理.*",
-        "house": r"管理(値|限界|幅|範囲)|社内(規格|基準)値?",
+        "house_upper": r"(管理|社内|警戒).*(上限|上側).*|上限管理値",
+        "house_lower": r"(管理|社内|警戒).*(下限|下側).*|下限管理値",
+        "house": r"管理(値|幅|範囲)|社内(規格|基準)値?",
         "upper_offset": r"(上限?|上側|プラス|\+側?)の?(公差|許容差|寸法許容差)|(公差|許容差)(上限?|上側|\+側?)",
         "lower_offset": r"(下限?|下側|マイナス|-側?)の?(公差|許容差|寸法許容差)|(公差|許容差)(下限?|下側|-側?)",
         "upper": r"(.*(規格|基準|許容|判定|仕様|寸法)値?)?上限(規格|基準)?値?|(規格|基準|許容)値?(最大値?|max|上)|上側規格.*|最大許容.*",
@@ -52,11 +50,11 @@ _WORDS: dict[str, dict[str, str]] = {
         "range": r"範囲r?|レンジ|最大-最小",
         "sd": r".{0,2}標準偏差[σs]?",
         "count": r"(データ|サンプル|試料|測定|n)数n?|個数|件数",
-        "statistic": r"中央値|分散|変動係数|ばらつき|バラツキ|工程能力.*|移動範囲.*|規格外数|ng数",
+        "statistic": r"中央値|分散|変動係数|ばらつき|バラツキ|工程能力.*|移動範囲.*|規格外数|.*管理限界.*",
         "deviation": r"偏差|誤差|差|ずれ量?|ズレ量?",
         "verdict": r".{0,2}判定(結果)?|合否.*|良否|評価",
         "remark": r"備考欄?|摘要|記事|特記(事項)?|コメント|メモ|所見|処置",
-        "signature": r".{0,3}(者|員)(印|名)?|.{0,2}(印|サイン)|承認|確認|担当",
+        "signature": r".{0,3}(者|員)(印|名)?|.{0,2}(印|サイン)|承認|確認|担当|作成|審査|検査",
         "reading": r"(測定|実測|計測|検査|試験|分析)(値|結果|データ|寸法)|実測|測定|データ|結果|値|実績値?",
         "subgroup": r"(群|組|サブグループ)の?(番号|no)?",
         "lot": r".{0,4}(ロット|バッチ|チャージ)(番号|no|名)?",
@@ -71,12 +69,14 @@ _WORDS: dict[str, dict[str, str]] = {
         "machine": r"(機械|設備|装置)(番号|名|no)?|号機|ライン名?",
         "process": r"工程名?",
         "customer": r"(客先|顧客|納入先|得意先)名?",
+        "amount": r".{0,3}(数量?|室温|湿度|気温)|室温|湿度",
+        "setting": r"レンジ|測定間隔|スケーリング|入力|モード",
         "end": r"-*以下余白-*|以上",
     },
     "en": {
-        "house_upper": r"upper(control|warning|action).*",
-        "house_lower": r"lower(control|warning|action).*",
-        "house": r"(control|warning|action)limits?",
+        "house_upper": r"upper(warning|action).*",
+        "house_lower": r"lower(warning|action).*",
+        "house": r"(warning|action)limits?",
         "upper_offset": r"(upper|up|plus|\+|hi|high|u)tol(erance)?|tol(erance)?(\+|upper|plus)|o(bere)?tol(eranz)?",
         "lower_offset": r"(lower|low?|minus|-|l)tol(erance)?|tol(erance)?(-|lower|minus)|untere?tol(eranz)?",
         "upper": r"(upper|high|hi)(spec(ification)?)?(limit)?|max(imum)?(spec|limit|allowed)|(spec|limits?)(max|upper|high)|o[gs][wg]",
@@ -94,7 +94,7 @@ _WORDS: dict[str, dict[str, str]] = {
         "range": r"ranger?|spannweite",
         "sd": r"st(an)?d(ard)?(dev(iation)?|abw(eichung)?)?[sp]?|stdev[sp]?|sigma",
         "count": r"count|samplesize",
-        "statistic": r"median|variance|movingrange|%?rsd",
+        "statistic": r"median|variance|movingrange|.*controllimits?|%?rsd",
         "deviation": r"dev(iation)?|diff(erence)?|outtol|abweichung",
         "verdict": r"judge?ment|judge|verdict|status|pass/fail|disposition",
         "remark": r"remarks?|notes?|comments?|bemerkung(en)?",
@@ -113,12 +113,14 @@ _WORDS: dict[str, dict[str, str]] = {
         "machine": r"(machine|line)(no|id)?",
         "process": r"process|operation",
         "customer": r"customer",
+        "amount": r"qty|quantity|lotsize|rev(ision)?|page",
+        "setting": r"ratio|offset|scaling|mode|ch|channel|interval|sampling.*|trigger.*",
         "end": r"-*(endof.*|nothingfollows)-*",
     },
     "ko": {
         "house_upper": r"관리.*상한.*|상한관리.*",
         "house_lower": r"관리.*하한.*|하한관리.*",
-        "house": r"관리(치|값|한계|범위)|사내(규격|기준)",
+        "house": r"관리(치|값|범위)|사내(규격|기준)",
         "upper_offset": r"(상한?|\+)(공차|허용차)|(공차|허용차)(상한?|\+)",
         "lower_offset": r"(하한?|-)(공차|허용차)|(공차|허용차)(하한?|-)",
         "upper": r"(규격|기준|허용)?상한(규격|치|값)?|(규격|기준)(최대|max)",
@@ -136,11 +138,11 @@ _WORDS: dict[str, dict[str, str]] = {
         "range": r"범위r?",
         "sd": r"표준편차[σs]?",
         "count": r"(시료|데이터|샘플)수|개수",
-        "statistic": r"중앙값|분산|공정능력.*",
+        "statistic": r"중앙값|분산|.*관리한계.*|공정능력.*",
         "deviation": r"편차|오차",
         "verdict": r".{0,2}판정(결과)?|합부.*",
         "remark": r"비고|특기사항|메모|적요",
-        "signature": r"(검사|점검|작업|측정|확인|담당)[자원]|서명|확인|승인",
+        "signature": r"(검사|점검|작업|측정|확인|담당)[자원]|서명|확인|승인|작성|검토",
         "reading": r"(측정|실측|검사|시험)(값|치|결과|데이터)|데이터|결과|값",
         "subgroup": r"(부분)?군(번호|no)?",
         "lot": r".{0,2}(로트|롯트|배치)(번호|no)?|lot번호",
@@ -155,6 +157,7 @@ _WORDS: dict[str, dict[str, str]] = {
         "machine": r"설비(명|번호)?|호기|라인",
         "process": r"공정명?",
         "customer": r"고객[사명]?|납품처",
+        "amount": r".{0,3}수량|로트크기",
         "end": r"-*이하여백-*",
     },
 }
@@ -171,6 +174,13 @@ FACTS = ("part", "part_number", "lot", "date", "machine", "process", "customer",
 _IGNORED = str.maketrans("", "", " \n\r\t.:()[]【】〔〕<>〈〉《》・_■□●◆※")
 _BRACKETED = re.compile(r"[(\[【〔][^(\[【〔]*[)\]】〕]")
 _NUMBER_SUFFIX = re.compile(r"(?:[^A-Za-z]|[a-z](?=[NI]))(?i:no|nr|id|code)\.?$")
+_FORM_WORDS = re.compile(
+    r"[(（][^(（]*用[)）]|\b(?:x\W{0,2}|x-?bar) ?[-－–/] ?(?:rs?|s)(?![a-z])|[■□●◆【】]"
+    r"|管理図|データシート|工程能力(調査)?|(測定|検査|点検)?(記録|データ|結果|日報|成績)[表書簿]?|チェックシート|管理表|調査表|表$"
+    r"|\b(control chart|chart|data ?sheet|check ?sheet|sheet|record|log|report|data|capability study)\b"
+    r"|관리도|데이터 ?시트|(측정|검사|점검)? ?(기록|데이터|일지)[표지서]?|체크 ?시트",
+    re.I,
+)
 _LONGEST_LABEL = 40
 
 
@@ -202,6 +212,11 @@ def meaning(label: str, among: Iterable[str]) -> str:
 
 def means(label: str, *among: str) -> bool:
     return bool(meaning(label, among))
+
+
+def without_form_words(title: str) -> str:
+    """What a title is about: 外径 X̄-R管理図 gives 外径."""
+    return _FORM_WORDS.sub(" ", title).strip(" \u3000-–—:：")
 
 
 def language_of(texts: Iterable[str]) -> Language:

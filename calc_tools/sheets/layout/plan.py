@@ -1,6 +1,6 @@
 """The result of finding a table: which cells make up each of its columns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from calc_tools.model.table import Role
 from calc_tools.sheets.notes import Note
 
 Cell = tuple[int, int]
+Places = tuple[Indexes, Indexes]  # rows and columns, which broadcast
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,7 @@ class Field:
     role: Role | None = None  # None leaves it to the name and the cells
     group: str = ""  # the header above its own, where one spans several columns
     leaf: str = ""  # its own header, as written
+    header: Cell | None = None  # where that stands
     is_label: bool = False  # it names the rows, so a blank may mean "as above"
     made: Floats | None = None  # values that stand in no cell: subgroup numbers, or milliseconds if `dated`
     dated: bool = False
@@ -34,17 +36,16 @@ class Field:
         """-1 gives no cell."""
         rows = np.where(positions < 0, np.int32(-1), self.rows[positions])
         made = None if self.made is None else np.where(positions < 0, np.nan, self.made[positions])
-        return Field(**{**vars(self), "rows": rows, "columns": self.columns[positions], "made": made})
+        return replace(self, rows=rows, columns=self.columns[positions], made=made)
 
 
 @dataclass(frozen=True, eq=False)
 class Claim:
-    """A figure or verdict that the sheet itself gives for some readings."""
+    """Figures or verdicts that the sheet itself gives. Each scope has a row of cells for each, and any may be meant."""
 
     what: str  # a meaning in words.STATISTICS, or "verdict"
-    cell: Cell
-    rows: Indexes
-    columns: Indexes
+    cells: Places
+    scopes: list[Places]
 
 
 @dataclass(eq=False)
@@ -55,6 +56,8 @@ class Layout:
     box: Box
     across: bool = False  # each characteristic's readings run across the sheet
     subgrouped: bool = False
+    has_weekdays: bool = False
+    year: int | None = None  # from the title block, for dates that have none
     header_row: int = -1
     caption: str = ""
     header_cells: list[Cell] = field(default_factory=list)
@@ -62,3 +65,15 @@ class Layout:
     claims: list[Claim] = field(default_factory=list)
     facts: dict[str, str] = field(default_factory=dict)
     notes: list[Note] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.fields[0].rows) if self.fields else 0
+
+    def turn_back(self) -> None:
+        """Places that were found on a turned sheet become those of the sheet itself."""
+        self.fields = [
+            replace(x, rows=x.columns.copy(), columns=x.rows, header=x.header and x.header[::-1]) for x in self.fields
+        ]
+        self.header_cells = [cell[::-1] for cell in self.header_cells]
+        self.spec_cells = [cell[::-1] for cell in self.spec_cells]
+        self.claims = [Claim(x.what, x.cells[::-1], [scope[::-1] for scope in x.scopes]) for x in self.claims]

@@ -1,0 +1,299 @@
+"""Cut a sheet into blocks, each a header with the rows under it."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+
+from calc_tools.model.grid import Indexes
+from calc_tools.sheets.layout.headers import find_header, numbers_samples
+from calc_tools.sheets.layout.sheet import BLANK, DATE, NUMBER, TEXT, Lines, Sheet, indexes
+from calc_tools.sheets.words import FACTS, SPEC_PARTS, STATISTICS, means
+
+_SEARCHED = 1500  # rows in which a header of numbers is looked for
+_MOST_BLOCKS = 500
+_PAGE = re.compile(
+    r"\d+ ?/ ?\d+|(?i:page|p\.) ?\d+( of \d+)?|\d+ ?(頁|ページ|枚目|쪽|페이지)|[(（](続き|つづき|계속|(?i:cont.*))[)）]|\s"
+)
+
+
+@dataclass(eq=False)
+class Block:
+    head: list[int]
+    pieces: list[Indexes]  # of the filled rows below the head
+    columns: list[int]
+    above: list[int] = field(default_factory=list)  # filled rows between it and the block before
+    repeats: list[int] = field(default_factory=list)  # the header again, on later pages
+
+    @property
+    def body(self) -> Indexes:
+        if len(self.pieces) != 1:
+            self.pieces = [np.concatenate([indexes([]), *self.pieces])]
+        return self.pieces[0]
+
+    @property
+    def top(self) -> int:
+        return min([*self.head, *self.body[:1].tolist()])
+
+
+def find_blocks(sheet: Sheet, rows: Lines, columns: list[int]) -> list[Block]:
+    blocks = []
+    for block in _one_under_another(sheet, indexes(rows), columns):
+        block.columns = used_columns(sheet, block)
+        strips = _side_by_side(sheet, block)
+        if len(strips) == 1:
+            blocks.append(block)
+            continue
+        span = range(min([*block.above, block.top]), int(block.body[-1]) + 1)
+        blocks += [each for strip in strips for each in find_blocks(sheet, span, strip)]
+    return blocks
+
+
+def used_columns(sheet: Sheet, block: Block) -> list[int]:
+    used = sheet.part(block.head, block.columns).any(0) | sheet.part(block.body, block.columns).any(0)
+    return [column for column, has in zip(block.columns, used, strict=True) if has]
+
+
+def _one_under_another(sheet: Sheet, rows: Indexes, columns: list[int]) -> list[Block]:
+    part = sheet.part(rows, columns)
+    filled = part.any(1)
+    rows, is_data = rows[filled], ((part == NUMBER) | (part == DATE)).any(1)[filled]
+    headings: set[int] = set()
+    for position in np.flatnonzero(is_data[:_SEARCHED]).tolist():
+        follows_data = position > 40 and is_data[position - 1] and rows[position - 1] == rows[position] - 1
+        if not follows_data and numbers_samples(sheet, int(rows[position]), columns, headings):
+            headings.add(int(rows[position]))
+            is_data[position] = False
+    if not is_data.any():
+        return _of_text(sheet, rows, columns)
+    # A run is data without a break. Most breaks turn out to lie within one table.
+    breaks = np.diff(is_data, prepend=False) | (np.diff(rows, prepend=0) > 1)
+    edges = [*np.flatnonzero(breaks).tolist(), len(rows)]
+    blocks: list[Block] = []
+    end = 0
+    for start, stop in pairwise(edges):
+        if not is_data[start]:
+            continue
+        gap, run = rows[end:start].tolist(), rows[start:stop]
+        if blocks and (len(blocks) > _MOST_BLOCKS or (start > _SEARCHED and not _could_head(sheet, gap, blocks[-1]))):
+            blocks[-1].pieces.append(rows[end:stop])
+        else:
+            ahead = rows[start : start + 8][is_data[start : start + 8]] if len(run) < 3 and not blocks else run
+            _place(
+                sheet,
+                blocks,
+                gap,
+                run,
+                find_header(sheet, gap, run, columns, headings)
+                or find_header(sheet, gap[-1:], ahead, columns, headings),
+                columns,
+                headings,
+            )
+        end = stop
+    blocks[-1].pieces.append(rows[end:])
+    return blocks
+
+
+def _could_head(sheet: Sheet, gap: list[int], current: Block) -> bool:
+    """A quick test for long sheets, which may have thousands of gaps."""
+    return len(gap) > 0 and any(
+        sheet.sorts[row - 1, current.columns].max() == BLANK or _same(sheet, [row], current.head[-1:], current.columns)
+        for row in gap[-6:]
+    )
+
+
+def _place(
+    sheet: Sheet,
+    blocks: list[Block],
+    gap: list[int],
+    run: Indexes,
+    head: list[int],
+    columns: list[int],
+    headings: set[int],
+) -> None:
+    """Add a run of data and the rows above it to the last block, or start another."""
+    current = blocks[-1] if blocks else None
+    before, after = [row for row in gap if head and row < head[0]], [row for row in gap if not head or row > head[-1]]
+    if (
+        current
+        and head
+        and _same(sheet, head[-len(current.head) :], current.head, columns)
+        and _is_next_page(sheet, current, before, run)
+    ):
+        current.repeats += head
+        current.pieces += [indexes(after), run]
+    elif current and not (
+        _starts_table(sheet, current, head, run, headings) if head else _is_apart(sheet, current, run)
+    ):
+        current.pieces += [indexes(gap), run]
+    elif head:
+        block = Block(head, [indexes(after), run], columns, before)
+        if current and _are_limits_for(sheet, current, block):
+            block.pieces.insert(0, current.body)
+            block.above = blocks.pop().above
+        blocks.append(block)
+    elif _heads_with_numbers(sheet, run, columns):
+        blocks.append(Block([int(run[0])], [run[1:]], columns, gap))
+    else:
+        near = [row for row in gap if run[0] - row <= len(gap) and _is_like(sheet, row, int(run[0]), columns)]
+        blocks.append(Block([], [indexes(near), run], columns, [row for row in gap if row not in near]))
+
+
+def _same(sheet: Sheet, head: list[int], other: list[int], columns: list[int]) -> bool:
+    return bool(head) and [sheet.texts(row, columns) for row in head] == [sheet.texts(row, columns) for row in other]
+
+
+def _is_like(sheet: Sheet, row: int, other: int, columns: list[int]) -> bool:
+    filled = sheet.filled(row, columns)
+    return filled == sheet.filled(other, columns) and (len(filled) > 1 or sheet.sorts[row, filled[0]] != TEXT)
+
+
+def _is_next_page(sheet: Sheet, current: Block, between: list[int], run: Indexes) -> bool:
+    """The same header again is the next page, unless the rows are numbered afresh or the caption has changed."""
+    first = sheet.filled(current.head[-1], current.columns)[0]
+    earlier = [sheet.numbers(piece[-30:], first) for piece in current.pieces[-3:]]
+    counted = [x for piece in earlier for x in piece[np.isfinite(piece)].tolist()]
+    following = sheet.numbers(run[:30], first)
+    following = following[np.isfinite(following)]
+    if len(counted) > 1 and len(following) and counted[-1] == counted[-2] + 1:
+        return bool(following[0] > counted[-1])
+
+    def captions(rows: list[int]) -> set[str]:
+        return {_PAGE.sub("", text) for row in rows for text in sheet.texts(row, current.columns)} - {""}
+
+    return not current.above or not between or captions(between[-1:]) <= captions(current.above)
+
+
+def _starts_table(sheet: Sheet, current: Block, head: list[int], run: Indexes, headings: set[int]) -> bool:
+    """A row of text inside a table is no header. One after a break is, and so is one that names several columns."""
+    row = head[-1]
+    if headings.intersection(head) or is_title_block(sheet, current):
+        return True
+    names = [
+        sheet.label(row, x)
+        for x in current.columns
+        if sheet.sorts[run[0], x] in (NUMBER, DATE) and sheet.sort(row, x) == TEXT
+    ]
+    if len(sheet.filled(head[0] - 1, current.columns)) <= (len(sheet.filled(int(run[0]), current.columns)) > 2):
+        return True
+    return (
+        len(set(names)) == len(names) > 1
+        and all(sheet.sorts[row, x] in (BLANK, TEXT) for x in current.columns)
+        and sum(means(x, "item", "number", "date", "time", "lot", "reading") for x in sheet.texts(row, current.columns))
+        + (len(names) > 2)
+        > 0
+    )
+
+
+def _is_apart(sheet: Sheet, current: Block, run: Indexes) -> bool:
+    """Data without a header of its own goes on with the table above, unless that is no table."""
+    first = sheet.texts(int(run[0]), current.columns)[0]
+    return (
+        is_title_block(sheet, current)
+        and not means(first, *SPEC_PARTS)
+        and not _limits_only(sheet, current)
+        and not (
+            current.head
+            and sheet.filled(current.head[-1], current.columns) == sheet.filled(int(run[0]), current.columns)
+        )
+    )
+
+
+def _limits_only(sheet: Sheet, block: Block) -> bool:
+    return bool(block.head) and all(
+        means(sheet.texts(row, block.columns)[0], *SPEC_PARTS, "unit", "max", "min") for row in block.body.tolist()
+    )
+
+
+def _are_limits_for(sheet: Sheet, upper: Block, block: Block) -> bool:
+    """Spec rows that stand above the header, each limit over its column."""
+    if upper.head or sum(map(len, upper.pieces)) > 5 or block.top - upper.body[-1] > 2:
+        return False
+    named = set(sheet.filled(block.head[-1], block.columns))
+    rows = [sheet.filled(row, block.columns) for row in upper.body.tolist()]
+    labels = [sheet.grid.text(row, filled[0]) for row, filled in zip(upper.body.tolist(), rows, strict=True)]
+    counts = (sheet.part(upper.body, block.columns) == TEXT).sum(1)
+    return (
+        all(means(x, *SPEC_PARTS) for x in labels)
+        and all(set(x[1:]) <= named for x in rows)
+        and max(map(len, rows)) > 2
+        and counts.max() == 1
+    )
+
+
+def _heads_with_numbers(sheet: Sheet, run: Indexes, columns: list[int]) -> bool:
+    """No. | 100 | 200: a first row that has text where the rows below have numbers or dates."""
+    usual = sheet.usual_sorts(run[1:50], columns) if len(run) > 2 else {}
+    first = {x: sheet.sorts[run[0], x] for x, sort in usual.items() if sort != BLANK}
+    return BLANK not in first.values() and any(sort == TEXT and usual[x] in (NUMBER, DATE) for x, sort in first.items())
+
+
+def is_title_block(sheet: Sheet, block: Block) -> bool:
+    """A few rows in which each value follows its own label: ロット | 240513 | 作成日 | 2024-06-17."""
+    if sum(map(len, block.pieces)) > 30:
+        return False
+    labels, adjacent = [], 0
+    for row in block.body.tolist():
+        filled = sheet.filled(row, block.columns)
+        sorts = sheet.sorts[row, filled].tolist()
+        if sorts[0] in (NUMBER, DATE) and (block.head or len(block.body) > 2):
+            return False
+        adjacent += any(pair == (NUMBER, NUMBER) for pair in pairwise(sorts))
+        labels += [
+            sheet.grid.text(row, x) for x, after in zip(filled, sorts[1:], strict=False) if after in (NUMBER, DATE)
+        ]
+    if 3 * adjacent > len(block.body):
+        return False
+    heading = [text for row in block.head[-1:] for text in sheet.texts(row, block.columns)]
+    if any(means(text, "reading", *SPEC_PARTS) for text in heading[1:]) and means(heading[0], "item", "number"):
+        return False
+    known = any(means(text, *FACTS, *SPEC_PARTS, *STATISTICS, "amount") for text in labels)
+    return known or not block.head or len(block.body) < 3
+
+
+def _of_text(sheet: Sheet, rows: Indexes, columns: list[int]) -> list[Block]:
+    """With no number or date to go by, the header is the first row that is about as full as any."""
+    if not len(rows):
+        return []
+    part = sheet.part(rows[:50], columns)
+    counts = (part != BLANK).sum(1)
+    first = int(np.argmax(counts > counts.max() * 0.6))
+    named = len(rows) > first + 1 and bool((part[first] == TEXT).any())
+    return [Block([int(rows[first])] * named, [rows[first + named :]], columns, rows[:first].tolist())]
+
+
+def _side_by_side(sheet: Sheet, block: Block) -> list[list[int]]:
+    """The block's columns, cut where one table ends and another begins."""
+    if not len(block.body) or len(block.columns) < 2:
+        return [block.columns]
+    rows = indexes([*block.head, *block.body[:2000]])
+    part = sheet.part(rows, block.columns)
+    # A footnote under an empty column does not join its neighbours.
+    full = part[(part != BLANK).sum(1) > 1]
+    used = [x for x, has in zip(block.columns, full.any(0), strict=True) if has] or block.columns
+    names = {x: sheet.label(block.head[-1], x) if block.head else "" for x in block.columns}
+    strips = [[used[0]]]
+    for before, column in pairwise(used):
+        spaced = column > before + 1 and not any((row, column - 1) in sheet.anchors for row in rows[:8].tolist())
+        again = (
+            names[column] == names[strips[-1][0]]
+            and len(strips[-1]) > 1
+            and bool(sheet.sorts[block.head, column].any())
+            and means(names[column], "number", "date", "time", "item", "lot", "subgroup")
+        )
+        if again or (spaced and _stands_alone(sheet, rows, strips[-1], [x for x in used if x >= column], names)):
+            strips.append([])
+        strips[-1].append(column)
+    return strips
+
+
+def _stands_alone(sheet: Sheet, rows: Indexes, left: list[int], rest: list[int], names: dict[int, str]) -> bool:
+    right = [x for index, x in enumerate(rest) if x == rest[0] + index]
+    if means(names[right[0]], "number", "date", "time", "item", "subgroup") and len(right) > 1:
+        return len(left) > 1
+    if any(means(names[x], "item", *SPEC_PARTS) for x in left) and names[right[0]]:
+        return False
+    first, second = (np.flatnonzero(sheet.part(rows, side).any(1)) for side in (left, right))
+    labelled = sheet.usual_sorts(rows, right[:1])[right[0]] == TEXT
+    return len(right) > 1 and (first[0] != second[0] or first[-1] != second[-1]) and (labelled or not names[right[0]])

@@ -1,0 +1,304 @@
+"""A frame's columns as fields: names, units, specs, and the figures that the sheet gives for them."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from calc_tools.model.address import column_letters
+from calc_tools.model.grid import Indexes
+from calc_tools.model.marks import read_mark
+from calc_tools.model.message import msg
+from calc_tools.model.spec_text import read_nominal
+from calc_tools.sheets.layout.direction import headers_of
+from calc_tools.sheets.layout.labels import one_line, read_label, unit_in
+from calc_tools.sheets.layout.lines import Frame
+from calc_tools.sheets.layout.plan import Claim, Field, Layout
+from calc_tools.sheets.layout.sheet import ABSENT, BLANK, DATE, NUMBER, SPEC, TEXT, Sheet, indexes
+from calc_tools.sheets.layout.specs import Part, Setting, assemble, is_unsigned
+from calc_tools.sheets.notes import Note
+from calc_tools.sheets.words import SPEC_PARTS, STATISTICS, column_name, means
+
+_VAGUE = ("reading", "replicate", "shift", "verdict", *STATISTICS, *SPEC_PARTS)
+
+
+def typical(sheet: Sheet, field: Field) -> float | None:
+    values = field_numbers(sheet, field, 2000)
+    return float(np.median(values[np.isfinite(values)])) if np.isfinite(values).any() else None
+
+
+def field_numbers(sheet: Sheet, field: Field, most: int | None = None) -> np.ndarray:
+    rows = field.rows[:most]
+    return np.where(rows < 0, np.nan, sheet.numbers(rows, field.columns[:most]))
+
+
+def field_sort(sheet: Sheet, field: Field) -> int:
+    """What a field mostly holds."""
+    if field.made is not None:
+        return DATE if field.dated else NUMBER
+    step = max(1, len(field.rows) // 1000)
+    counts = np.bincount(
+        sheet.sorts[field.rows[::step], field.columns[::step]][field.rows[::step] >= 0], minlength=TEXT + 1
+    )
+    counts[[BLANK, ABSENT]] = 0
+    return int(counts.argmax())
+
+
+def add_fields(frame: Frame, layout: Layout) -> None:
+    sheet = frame.sheet
+    usual = sheet.usual_sorts(frame.body, frame.columns)
+    _settle_extremes(frame, usual)
+    columns = [x for x in frame.columns if x not in frame.labels]
+    headers = headers_of(sheet, frame.head, columns)
+    owners = _owners(frame, columns, usual)
+    parts = {x: _parts(frame, [each for each in columns if owners[each] == x]) for x in columns if owners[x] == x}
+    unsigned = is_unsigned(list(parts.values()), sheet.decimal_mark)
+    layout.fields = [field for x in frame.labels if (field := _sample_labels(frame, x, usual[x]))]
+    leading = True
+    for column, own in parts.items():
+        if (
+            not sheet.sorts[frame.body, column].any()
+            and (len(frame.body) or not own)
+            and (not headers[column] or sheet.grid.turned)
+        ):
+            continue
+        if not headers[column] and layout.fields and frame.head and column - 1 in headers and not sheet.grid.turned:
+            headers[column] = headers[column - 1] = (
+                [*headers[column - 1][:1]] if means("".join(headers[column - 1]), "reading") else headers[column]
+            )
+        field = _field(frame, column, headers[column])
+        is_label = usual[column] in (TEXT, DATE) or (
+            not field.unit and means(field.name, "subgroup", "lot", "number", "date", "time")
+        )
+        counts = column == frame.columns[0] and _numbers_rows(frame, column, field)
+        leading = leading and (is_label or counts or usual[column] == BLANK)
+        if leading:
+            field = _filled_down(sheet, replace(field, is_label=True, role="identifier" if counts else None))
+        elif is_label:
+            field = _through_merges(sheet, field)
+        if own and usual[column] in (NUMBER, SPEC, BLANK) and not (leading and usual[column] != BLANK):
+            field = with_spec(sheet, field, own, unsigned, layout)
+        layout.fields.append(field)
+        if usual[column] == NUMBER and not leading:
+            layout.claims += _claims(frame, column)
+    layout.fields = _told_apart(layout.fields)
+    about = [row for row, role in frame.roles.items() if role in SPEC_PARTS]
+    units = [row for row, role in frame.roles.items() if role == "unit"]
+    layout.spec_cells += [(row, x) for row in about for x in frame.columns]
+    layout.header_cells += [(row, x) for row in (*frame.head, *units) for x in frame.columns]
+    layout.header_cells += [(row, x) for x in frame.labels for row in frame.body.tolist()]
+
+
+def _numbers_rows(frame: Frame, column: int, field: Field) -> bool:
+    """1, 2, 3 in a first column that has no name of its own, or that also holds the labels of spec and summary rows."""
+    sheet = frame.sheet
+    shared = any(sheet.sorts[row, column] == TEXT for row in frame.roles) or means(field.name, "item")
+    if (
+        len(frame.columns) < 2
+        or not frame.head
+        or field.unit
+        or not (shared or not field.leaf)
+        or means(field.name, "subgroup", "lot", "date")
+    ):
+        return False
+    return bool((np.diff(sheet.numbers(frame.body, column)) == 1).all())
+
+
+def _settle_extremes(frame: Frame, usual: dict[int, int]) -> None:
+    """最大 and 最小 ahead of the readings are limits, unless they are the readings' own."""
+    sheet, columns = frame.sheet, indexes([x for x in frame.columns if usual[x] == NUMBER and x not in frame.labels])
+    has_mean = any(role == "mean" for row, role in frame.roles.items() if len(frame.body) and row < frame.body[0])
+    for row, role in frame.roles.items():
+        if role in ("max", "min") and (not len(frame.body) or row < frame.body[0]) and not has_mean:
+            readings = sheet.numbers(frame.body[:, None], columns)
+            own = (np.fmax if role == "max" else np.fmin).reduce(readings, initial=np.nan)
+            given = sheet.numbers(row, columns)
+            if not len(columns) or (given != own)[np.isfinite(given)].any():
+                frame.roles[row] = "upper" if role == "max" else "lower"
+
+
+def _owners(frame: Frame, columns: list[int], usual: dict[int, int]) -> dict[int, int]:
+    """A column with neither a name nor readings holds the second half of its neighbour's tolerance."""
+    owners: dict[int, int] = {}
+    for before, column in zip([-1, *columns], columns, strict=False):
+        named = any(frame.sheet.sorts[row, column] != BLANK for row in frame.head)
+        owners[column] = owners[before] if before >= 0 and not named and usual[column] == BLANK else column
+    return owners
+
+
+def _seen(frame: Frame, row: int, column: int) -> tuple[int, int]:
+    """The cell that counts for a place, through merges and ditto marks."""
+    sheet = frame.sheet
+    index = frame.columns.index(column)
+    while index and read_mark(sheet.label(row, frame.columns[index])) == "ditto":
+        index -= 1
+    return sheet.anchor(row, frame.columns[index])
+
+
+def _parts(frame: Frame, columns: list[int]) -> list[Part]:
+    sheet, parts = frame.sheet, {}
+    for row, role in sorted(frame.roles.items()):
+        label = sheet.label(row, frame.labels[-1] if frame.labels else frame.columns[0])
+        for column in columns if role in SPEC_PARTS else ():
+            cell = _seen(frame, row, column)
+            if (text := sheet.grid.text(*cell)) and not means(text, *SPEC_PARTS, "max", "min"):
+                parts[cell] = Part(role, text, sheet.grid.address(*cell), read_label(label).unit)
+    return list(parts.values())
+
+
+def _field(frame: Frame, column: int, headers: list[str]) -> Field:
+    sheet = frame.sheet
+    labels = [read_label(text, sheet.decimal_mark) for text in headers]
+    units = [sheet.grid.text(*_seen(frame, row, column)) for row, role in frame.roles.items() if role == "unit"]
+    units = [
+        unit_in(text) or one_line(text).strip("()[]（）")
+        for text in units
+        if not read_mark(text) and not means(text, "unit", "number", "time", "date")
+    ]
+    if len(labels) > 1 and unit_in(headers[-1]) and (len(headers[-1]) > 1 or not headers[-1].isupper()):
+        units, labels = [unit_in(headers[-1])], labels[:-1]
+    if sheet.usual_sorts(frame.body, [column])[column] in (TEXT, DATE):
+        units = []
+    unit = next(filter(None, (*(label.unit for label in labels[::-1]), *units)), "")
+    spec = next((label.spec for label in labels[::-1] if label.spec), None)
+    if spec:
+        spec = replace(spec, source=sheet.grid.address(*sheet.anchor(frame.head[-1], column)))
+    names = [label.name for label in labels]
+    leaf, group = names[-1] if names else "", " ".join(names[:-1])
+    place = int(sheet.grid.columns[column])
+    name = leaf or (
+        column_name("reading", sheet.habits.language) + f" {place + 1}" * (len(frame.columns) > 1)
+        if sheet.grid.turned
+        else column_letters(place)
+    )
+    own_rows = [row for row in frame.head if sheet.sorts[row, column] == TEXT and (row, column) not in sheet.anchors]
+    fully_named = (
+        len(own_rows) > 1
+        and not sheet.grid.turned
+        and all(len(sheet.filled(row, frame.columns)) >= len(frame.columns) - 1 for row in own_rows)
+    )
+    if group and (fully_named or len(leaf) == 1 or means(leaf, *_VAGUE)) and not means(group, "reading", "spec"):
+        name = group if means(leaf, "reading") else f"{group} {leaf}"
+    elif leaf.isdecimal() and sheet.grid.turned and not group:
+        name = f"No.{leaf}"
+    return Field(
+        name,
+        frame.body,
+        np.broadcast_to(np.int32(column), len(frame.body)),
+        unit,
+        spec,
+        group=group,
+        leaf=leaf,
+        header=sheet.anchor(frame.head[-1], column) if frame.head else None,
+    )
+
+
+def _told_apart(fields: list[Field]) -> list[Field]:
+    counts = Counter(field.name for field in fields)
+    return [replace(x, name=f"{x.group} {x.leaf}") if counts[x.name] > 1 and x.group else x for x in fields]
+
+
+def with_spec(sheet: Sheet, field: Field, parts: list[Part], unsigned: bool, layout: Layout) -> Field:
+    if not any(part.role in ("nominal", "spec") for part in parts) and (
+        found := re.search(r"[φΦøØ⌀] ?[\d.]+$", field.name)
+    ):
+        parts = [*parts, Part("nominal", found[0], parts[0].cell)]
+    spec, house = assemble(parts, Setting(sheet.decimal_mark, field.unit, typical(sheet, field), unsigned))
+    stated = [part for part in parts if part.role != "nominal" or read_nominal(part.text) is None]
+    unread = [
+        x
+        for x in stated
+        if re.search(r"\d", x.text) and not re.fullmatch(r"[(（].*[)）]|.*(参考|참고|(?i:ref)).*", x.text)
+    ]
+    if spec is None and house is None and unread:
+        text = msg(
+            "The spec of {column} in {cell} (“{text}”) gives no limits that can be read. Enter them to have it judged."
+        )
+        shown = " ".join(part.text for part in parts)[:60]
+        layout.notes.append(
+            Note(text.fill(column=field.name, cell=unread[0].cell, text=shown), unread[0].cell, "warning")
+        )
+    return replace(field, spec=spec or field.spec, house_limits=house)
+
+
+def _sample_labels(frame: Frame, column: int, usual: int) -> Field | None:
+    """What was a header row: sample numbers, days or lots."""
+    sheet = frame.sheet
+    texts = {sheet.label(row, column) for row in frame.body.tolist()} - {""}
+    if not texts or all(means(text, "reading") for text in texts) or all(means(text, "weekday") for text in texts):
+        return None
+    corner = one_line(next(filter(None, (sheet.grid.text(row, column) for row in frame.head[::-1])), ""))
+    corner = re.split(r"[＼\\]", corner)[-1]
+    own = corner and not means(corner, "item") and (corner.lower().strip(".") != "no" or len(frame.head) == 1)
+    what = "date" if usual == DATE else "shift" if all(means(text, "shift") for text in texts) else "sample"
+    name = corner if own else column_name(what, sheet.habits.language)
+    field = Field(name, frame.body, np.broadcast_to(np.int32(column), len(frame.body)), is_label=True, leaf=name)
+    return _filled_down(sheet, field if own or what != "sample" else replace(field, role="identifier"))
+
+
+def _through_merges(sheet: Sheet, field: Field) -> Field:
+    rows = field.rows
+    for top, left, bottom, right in sheet.grid.merges:
+        if (
+            bottom > top
+            and len(rows)
+            and left <= field.columns[0] <= right
+            and left == field.columns[0]
+            and top >= field.rows[0]
+        ):
+            rows = rows.copy() if rows is field.rows else rows
+            rows[slice(*np.searchsorted(field.rows, (top, bottom + 1)))] = top
+    return replace(field, rows=rows)
+
+
+def _filled_down(sheet: Sheet, field: Field) -> Field:
+    """A day or lot that is written on its first row alone holds for the rows below."""
+    field = _through_merges(sheet, field)
+    if not len(field.rows) or means(field.name, "remark"):
+        return field
+    column = int(field.columns[0])
+    own = sheet.sorts[:, column][field.rows] != BLANK
+    if not own[0] or own.mean() > 0.75:
+        return field
+    rows = field.rows[own]
+    same = (
+        (np.diff(sheet.grid.codes[rows, column]) == 0)
+        & ~(np.abs(np.diff(sheet.grid.numbers[rows, column])) > 0)
+        & (np.diff(rows) == 1)
+    )
+    if same.any() or (
+        len(rows) == 1 and sheet.sorts[rows[0], column] == TEXT and not means(field.name, "lot", "part", "item")
+    ):
+        return field
+    return replace(field, rows=field.rows[np.maximum.accumulate(np.where(own, np.arange(len(own)), 0))])
+
+
+def _claims(frame: Frame, column: int) -> list[Claim]:
+    """A summary is of the rows since the last one, or of all above it; at the top it is of all."""
+    claims = []
+    summaries = sorted(row for row, role in frame.roles.items() if role in (*STATISTICS, "verdict"))
+    for row in summaries[-2000:]:
+        if frame.roles[row] == "statistic" or frame.sheet.sorts[row, column] in (BLANK, ABSENT):
+            continue
+        above = frame.body[: np.searchsorted(frame.body, row)]
+        start = summaries[max(np.searchsorted(summaries, above[-1]) - 1, 0)] if len(above) else 0
+        scopes: list[Indexes] = (
+            [above[np.searchsorted(above, start) if start < row and start < above[-1] else 0 :], above]
+            if len(above)
+            else [frame.body]
+        )
+        scopes = (
+            scopes[::-1]
+            if len(above) == len(frame.body)
+            and not any(x > row and frame.roles[x] == frame.roles[row] for x in summaries)
+            else scopes
+        )
+        claims.append(
+            Claim(
+                frame.roles[row],
+                (indexes([row]), indexes([column])),
+                [(x[None, :], indexes([[column]])) for x in scopes],
+            )
+        )
+    return claims

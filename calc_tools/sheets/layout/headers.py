@@ -1,0 +1,166 @@
+"""Which rows are a table's header."""
+
+import re
+from itertools import pairwise
+
+import numpy as np
+
+from calc_tools.sheets.layout.labels import unit_in
+from calc_tools.sheets.layout.sheet import ABSENT, BLANK, DATE, MARK, NUMBER, SPEC, TEXT, Lines, Sheet
+from calc_tools.sheets.words import FACTS, SPEC_PARTS, meaning, means
+
+_ABOUT_COLUMNS = (*SPEC_PARTS, "unit", "method")
+_HEADER_WORDS = (*_ABOUT_COLUMNS, "item", "number", "date", "time", "lot", "reading", "verdict", "remark", "replicate")
+_MOST_HEADER_ROWS = 5
+_LOOKED_AT = 8  # rows below a header
+
+
+def numbers_samples(sheet: Sheet, row: int, columns: Lines, headings: set[int]) -> bool:
+    """Whether a row with numbers or dates heads the columns below it: 1 2 3 4 5, days, times or lots."""
+    filled = sheet.filled(row, columns)
+    numbered, dated = ([x for x in filled if sheet.sorts[row, x] == sort] for sort in (NUMBER, DATE))
+    places = dated if len(dated) > len(numbered) else numbered
+    if len(places) < 2 or min(len(dated), len(numbered)) > 1 or row + 1 >= sheet.grid.height:
+        return False
+    texts = [sheet.grid.text(row, x) for x in filled if sheet.sorts[row, x] == TEXT and x < places[0]]
+    listed = any(means(text, "item") for text in texts) and len(
+        filled[filled.index(places[0]) : filled.index(places[-1])]
+    ) < len(places)
+    below = sheet.part(range(row + 1, min(row + 1 + _LOOKED_AT, sheet.grid.height)), places)
+    if places is dated:
+        return bool(
+            (listed or len(dated) >= 3)
+            and (below == NUMBER).sum() > (below == DATE).sum() / 2
+            and (below == DATE).all(0).sum() == 0
+        )
+    values = sheet.numbers(row, np.array(places)).tolist()
+    if not all(value.is_integer() for value in values) or not np.isin(below, (NUMBER, MARK)).any():
+        return False
+    if listed and len(set(values)) == len(values):
+        return True
+    above = [sheet.label(row - 1, x) for x in places] if row else []
+    if row and row - 1 not in headings:
+        sorts = [sheet.sort(row - 1, x) for x in places]
+        if 2 * sorts.count(NUMBER) > len(places) or (
+            len(set(above)) == len(places) and BLANK not in sorts and not all(means(x, "weekday") for x in above)
+        ):
+            return False  # a row of data, under another or under its header
+    spanned = bool(above) and bool(above[0]) and above[1] in ("", above[0])
+    cornered = bool(texts) or spanned or (filled[0] > columns[0] and sheet.sorts[row + 1, columns[0]] != BLANK)
+    counts_up = values[1] > values[0] and all(after in (before + 1, 1, values[0]) for before, after in pairwise(values))
+    working_days = (
+        len(values) > 6 and values[-1] <= 31 and all(0 < after - before < 8 for before, after in pairwise(values))
+    )
+    labelled = (
+        bool(texts) and means(texts[-1], "lot", "number", "subgroup", "date") and len(set(values)) == len(values) > 2
+    )
+    return cornered and (
+        working_days or labelled or (counts_up and (len(values) > 2 or spanned) and (values[0] <= 1 or len(values) > 4))
+    )
+
+
+def find_header(sheet: Sheet, above: list[int], first_rows: Lines, columns: Lines, headings: set[int]) -> list[int]:
+    """The header among the filled rows `above` some data, or []."""
+    part = sheet.part(first_rows[:_LOOKED_AT], columns)
+    valued = [int(x) for x, has in zip(columns, np.isin(part, (NUMBER, DATE)).any(0), strict=True) if has]
+    used = [int(x) for x, has in zip(columns, part.any(0), strict=True) if has]
+    candidates = above[::-1][:40]
+    lowest = next((row for row in candidates if row in headings or _names(sheet, row, valued, used)), None)
+    if lowest is None:
+        return [row for row in candidates[:1] if _names_with_marks(sheet, row, used)]
+    head = [lowest]
+    while len(head) < _MOST_HEADER_ROWS and (row := head[0] - 1) in above:
+        if row not in headings and not _adds_to(sheet, row, head, used, columns):
+            break
+        head.insert(0, row)
+    # A header's lower row may name few columns, and so have been passed over.
+    while (row := head[-1] + 1) in above and _subdivides(sheet, row, head[-1], columns):
+        head.append(row)
+    return head
+
+
+def is_unit_row(sheet: Sheet, row: int, valued: list[int]) -> bool:
+    texts = [sheet.grid.text(row, x) for x in valued if sheet.sorts[row, x] not in (BLANK, ABSENT)]
+    units = [text for text in texts if unit_in(text)]
+    # A, V, N and their like are as often names as units.
+    sure = any(len(text) > 1 or not text.isascii() or text in "%g" for text in units)
+    return sure and 2 * len(units) >= len(texts) and not (sheet.sorts[row, valued] == NUMBER).any()
+
+
+def _names(sheet: Sheet, row: int, valued: list[int], used: list[int]) -> bool:
+    sorts = [sheet.sort(row, x) for x in valued]
+    anchors = {sheet.anchor(row, x) for x in used if sheet.sort(row, x) != BLANK}
+    if TEXT not in sorts or (len(anchors) < 2 and len(used) > 1 and not _spans_readings(sheet, row, valued, used)):
+        return False
+    texts = sheet.texts(row, used)
+    if (texts and _describes_columns(sheet, row, used)) or (
+        is_unit_row(sheet, row, valued) and row > 0 and sheet.sorts[row - 1, valued].any()
+    ):
+        return False
+    if any(re.search(r"[:：]\s*\S", text) and not re.search(r"[(（\d].*[:：]", text) for text in texts[:1]):
+        return False
+    named = sorts.count(TEXT) + sorts.count(MARK) + sorts.count(SPEC)
+    return 2 * named >= len(valued) or sum(means(text, *_HEADER_WORDS) for text in texts) >= 2
+
+
+def _spans_readings(sheet: Sheet, row: int, valued: list[int], used: list[int]) -> bool:
+    """One name over the numbers alone, where a title would start at the table's edge."""
+    return sheet.sort(row, used[0]) == BLANK and all(sheet.sort(row, x) == TEXT for x in valued[1:] or valued)
+
+
+def _describes_columns(sheet: Sheet, row: int, used: list[int]) -> bool:
+    """A row such as 規格 | 10±0.1 | 5以下, as against a header that begins with that word."""
+    first, *rest = sheet.filled(row, used)
+    sorts = sheet.sorts[row, rest].tolist()
+    if 2 * sorts.count(SPEC) > len(sorts) or (sheet.sorts[row, first] == SPEC and not rest):
+        return True
+    if sorts.count(MARK) + sorts.count(ABSENT) > max(2, len(sorts) / 3) or (
+        sorts and TEXT not in sorts and len(set(sheet.texts(row, rest))) < len(rest)
+    ):
+        return True
+    what = meaning(sheet.grid.text(row, first), (*_ABOUT_COLUMNS, "signature"))
+    texts = sheet.texts(row, rest) if rest else []
+    if not what or any(means(text, *_HEADER_WORDS) for text in texts):
+        return False
+    repeats = len(set(texts)) < len(texts)
+    under_names = row > 0 and bool(rest) and bool((sheet.sorts[row - 1, rest] != BLANK).all())
+    return SPEC in sorts or repeats or (under_names and what != "signature")
+
+
+def _names_with_marks(sheet: Sheet, row: int, used: list[int]) -> bool:
+    """Line | OK | NG, or units as the only header."""
+    texts = sheet.texts(row, used)
+    return len(set(texts)) == len(used) and not any(":" in text or "：" in text for text in texts)
+
+
+def _adds_to(sheet: Sheet, row: int, head: list[int], used: list[int], columns: Lines) -> bool:
+    """Whether the row above a header is its upper part, and not the title block."""
+    filled, texts = sheet.filled(row, columns), sheet.texts(row, columns)
+    if any(sheet.anchor(head[0], x)[0] <= row for x in used):
+        return True
+    if any(re.search(r"[:：]", text) and not re.search(r"[(（\d].*[:：]", text) for text in texts):
+        return False
+    unnamed = [x for x in used if not any(sheet.sort(each, x) != BLANK for each in head)]
+    if any(x in unnamed for x in filled) and len(filled) > 1:
+        return not _lists_facts(texts) or sum(means(text, *_HEADER_WORDS) for text in texts) > len(texts) / 2
+    if filled[0] <= used[0] and (len(filled) == 1 or (_lists_facts(texts) and len(filled) < len(used))):
+        return False
+    below = sheet.texts(head[0], used)
+    spans = any(sheet.anchors.get((row, x + 1)) == (row, x) for x in filled)
+    repeats = len(set(below)) < len(below) or sum(means(x, "replicate", "shift", "reading") for x in below) > 1
+    return (spans and not _lists_facts(texts)) or repeats or (len(filled) >= len(used) and not _lists_facts(texts))
+
+
+def _lists_facts(texts: list[str]) -> bool:
+    """品名 | シャフト | 品番 | A-1: labels and their values by turns."""
+    return any(
+        means(text, *FACTS) and not means(after, *_HEADER_WORDS, *FACTS)
+        for text, after in zip(texts[::2], texts[1::2], strict=False)
+    )
+
+
+def _subdivides(sheet: Sheet, row: int, upper: int, columns: Lines) -> bool:
+    filled = sheet.filled(row, columns)
+    if len(filled) < 2 or filled[0] == columns[0] or not np.isin(sheet.sorts[row, filled], (TEXT, ABSENT)).all():
+        return False
+    return any(sheet.sorts[upper, x] == BLANK for x in filled) and not is_unit_row(sheet, row, filled)

@@ -1,0 +1,90 @@
+"""Blocks that belong together: a table folded to fit the page, and a list of specs beside the readings."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from calc_tools.model.dates import read_date
+from calc_tools.sheets.cells import milliseconds
+from calc_tools.sheets.layout.fields import field_numbers, field_sort
+from calc_tools.sheets.layout.plan import Field, Layout
+from calc_tools.sheets.layout.sheet import DATE, NUMBER, Sheet
+
+
+def join_folded(sheet: Sheet, layouts: list[Layout]) -> list[Layout]:
+    joined: list[Layout] = []
+    for layout in layouts:
+        if joined and _goes_on(sheet, joined[-1], layout):
+            joined[-1] = _joined(joined[-1], layout)
+        else:
+            joined.append(layout)
+    return joined
+
+
+def _goes_on(sheet: Sheet, first: Layout, second: Layout) -> bool:
+    """The same columns, with numbers or days that carry on from where the first left off."""
+    if [x.name for x in first.fields] != [x.name for x in second.fields] or not len(first) or not len(second):
+        return False
+    if first.facts.get("lot") != second.facts.get("lot") or (
+        first.caption != second.caption
+        and not re.search(r"\d|[前後上下]", second.caption)
+        and first.caption
+        and second.caption
+    ):
+        return False
+    for before, after in zip(first.fields, second.fields, strict=True):
+        if before.is_label and (before.made is None or before.dated) and field_sort(sheet, before) in (NUMBER, DATE):
+            last, following = _keys(sheet, before), _keys(sheet, after)
+            return bool(len(last) and len(following) and following[0] > last[-1])
+    return False
+
+
+def _keys(sheet: Sheet, field: Field) -> np.ndarray:
+    if field.made is None and field_sort(sheet, field) == DATE:
+        days = [
+            read_date(sheet.grid.text(*cell), "ymd", 2000)
+            for cell in zip(field.rows[[0, -1]].tolist(), field.columns[[0, -1]].tolist(), strict=True)
+        ]
+        return np.array([milliseconds(day) for day in days if day])
+    values = field_numbers(sheet, field) if field.made is None else field.made
+    return values[np.isfinite(values)]
+
+
+def _joined(first: Layout, second: Layout) -> Layout:
+    fields = []
+    for before, after in zip(first.fields, second.fields, strict=True):
+        made = None
+        if before.made is not None and after.made is not None:
+            made = np.concatenate((before.made, after.made + (0 if before.dated else before.made[-1])))
+        rows, columns = np.concatenate((before.rows, after.rows)), np.concatenate((before.columns, after.columns))
+        fields.append(replace(before, rows=rows, columns=columns, made=made, spec=before.spec or after.spec))
+    return replace(
+        first,
+        fields=fields,
+        box=(*np.minimum(first.box[:2], second.box[:2]).tolist(), *np.maximum(first.box[2:], second.box[2:]).tolist()),
+        header_cells=first.header_cells + second.header_cells,
+        spec_cells=first.spec_cells + second.spec_cells,
+        # A summary under the last fold may be of that fold or of all, so neither is checked.
+        claims=[claim for claim in first.claims + second.claims if len(claim.cells[0]) > 1],
+        notes=first.notes + second.notes,
+    )
+
+
+def share_specs(layouts: list[Layout]) -> None:
+    """Give readings that have no spec the one that a list of specs has under their name, if it has just one."""
+    listed: dict[str, list[Field]] = {}
+    for field in (field for layout in layouts if not len(layout) for field in layout.fields if field.spec):
+        listed.setdefault(field.name.casefold(), []).append(field)
+    for layout in layouts:
+        for index, field in enumerate(layout.fields):
+            found = listed.get(field.name.casefold(), [])
+            if (
+                field.spec is None
+                and len({x.spec and replace(x.spec, source="") for x in found}) == 1
+                and found[0].spec
+            ):
+                spec = replace(found[0].spec, unit=found[0].spec.unit or found[0].unit)
+                layout.fields[index] = replace(
+                    field, spec=spec, house_limits=field.house_limits or found[0].house_limits
+                )

@@ -1,0 +1,303 @@
+"""Tell a table's rows of readings from its spec rows, summaries and footnotes."""
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from calc_tools.model.decimals import shown_places
+from calc_tools.model.grid import Indexes
+from calc_tools.sheets.layout.headers import is_unit_row
+from calc_tools.sheets.layout.sheet import ABSENT, BLANK, DATE, MARK, NUMBER, SPEC, TEXT, Sheet, indexes
+from calc_tools.sheets.statistics import statistic_shown
+from calc_tools.sheets.words import SPEC_PARTS, STATISTICS, meaning, means
+
+DESCRIBING = (*SPEC_PARTS, "unit", "method")
+SUMMING_UP = (*STATISTICS, "verdict", "deviation")
+_ROLES = ("statistic", *DESCRIBING, *SUMMING_UP)
+_NEAR_AN_END = 25
+_AGGREGATE = re.compile(
+    r"\b(AVERAGEA?|SUM|SUBTOTAL|MAX|MIN|STDEV[.\w]*|MEDIAN|COUNTA?|VAR[.\w]*)\(\$?([A-Z]+)\$?(\d+):\$?([A-Z]+)\$?(\d+)\)"
+)
+_FUNCTIONS = {"AVE": "mean", "SUM": "sum", "MAX": "max", "MIN": "min", "STD": "sd", "COU": "count"}
+_COMMON_WORD = re.compile(
+    r"[a-z+±-]|low?|hi|high|upper|lower|standard|target|design|max|min|.+total|total.+|標準|基準|目標|.{2,}(基準|規格|仕様)|기준|목표|差",
+    re.I,
+)
+
+
+@dataclass(eq=False)
+class Frame:
+    """A table with its readings running down. Where they ran across, `sheet` is turned."""
+
+    sheet: Sheet
+    head: list[int]  # the rows that name the columns
+    body: Indexes
+    columns: list[int]
+    roles: dict[int, str] = field(default_factory=dict)  # the rows that are not readings, by meaning
+    dropped: list[int] = field(default_factory=list)  # rows with numbers that fit nowhere
+    labels: list[int] = field(default_factory=list)  # of a turned sheet: the columns that were its header
+
+
+def role_of(labels: list[str]) -> str:
+    """What a row is, from its labels: the last says most, and 規格 | 最大 says more than either."""
+    pair = meaning("".join(labels[-2:]), SPEC_PARTS) if len(labels) > 1 else ""
+    if len(labels) > 1 and not pair and means(labels[-2], "spec", "tolerance"):
+        pair = {"max": "upper", "min": "lower"}.get(meaning(labels[-1], ("max", "min")), "")
+    return pair or next(filter(None, (meaning(label, _ROLES) for label in labels[::-1])), "")
+
+
+def sort_lines(frame: Frame) -> None:
+    """Move all that is not a reading out of the body of a table that stands as it does in the file."""
+    sheet, body = frame.sheet, frame.body
+    usual = sheet.usual_sorts(body, frame.columns)
+    valued = [x for x in frame.columns if usual[x] in (NUMBER, DATE)]
+    part = sheet.part(body, valued)
+    odd = (part == TEXT).any(1) | ~part.any(1)
+    odd[:_NEAR_AN_END] = odd[-_NEAR_AN_END:] = True
+    odd |= _has_total_label(sheet, body, [x for x in frame.columns if usual[x] == TEXT][:3])
+    labels = {row: _labels(sheet, row, frame.columns) for row in body[odd][-20_000:].tolist()}
+    found = {row: role for row, cells in labels.items() if (role := role_of([sheet.label(row, x) for x in cells]))}
+    for position, row in enumerate(body[:6].tolist()):
+        if row not in found and frame.head and valued and all(x in found for x in body[:position].tolist()):
+            if role := _role_by_content(sheet, row, valued, found.get(row - 1, ""), frame.columns):
+                found[row], labels[row] = role, []
+    ends = [
+        _run_of(found, body[:_NEAR_AN_END].tolist(), sheet, valued),
+        _run_of(found, body[: -_NEAR_AN_END - 1 : -1].tolist(), sheet, valued),
+    ]
+    plain = body[~np.isin(body, list(found))]
+    usual = sheet.usual_sorts(plain, frame.columns)
+    frame.roles = {
+        row: role for row, role in found.items() if _is_believable(frame, row, role, labels[row], usual, ends, plain)
+    }
+    frame.body = body[~np.isin(body, list(frame.roles))]
+    _drop_strays(frame, usual)
+    find_unlabelled_summaries(
+        frame, [x for x in frame.columns[:1] if usual[x] != BLANK and _is_label(frame, x, usual[x])]
+    )
+
+
+def _labels(sheet: Sheet, row: int, columns: list[int]) -> list[int]:
+    """The text cells before the row's first value. A row of text alone has its label first."""
+    seen = list({sheet.anchor(row, x): x for x in columns[::-1] if sheet.sort(row, x) != BLANK}.values())[::-1]
+    sorts = [sheet.sort(row, x) for x in seen]
+    values = [index for index, sort in enumerate(sorts) if sort in (NUMBER, SPEC, MARK)]
+    stop = values[0] if values else 1
+    if stop == 0 and sorts[1:2] == [TEXT] and means(sheet.label(row, seen[1]), "sum", "mean"):
+        stop = 2
+    return [x for x, sort in zip(seen[:stop], sorts, strict=False) if sort == TEXT or (sort == SPEC and stop == 1)][-3:]
+
+
+def _has_total_label(sheet: Sheet, body: Indexes, columns: list[int]) -> np.ndarray:
+    totals = [code for code, text in enumerate(sheet.grid.texts[:3000]) if means(text, "sum", "mean")]
+    found = np.zeros(len(body), bool)
+    for column in columns if totals else ():
+        found |= np.isin(sheet.grid.codes[body, column], totals)
+    return found
+
+
+def _role_by_content(sheet: Sheet, row: int, valued: list[int], role_above: str, columns: list[int]) -> str:
+    sorts = sheet.sorts[row, valued].tolist()
+    if (
+        role_above == "tolerance"
+        and sheet.sorts[row, columns[0]] == BLANK
+        and sheet.sorts[row + 1 : row + 2, columns[0]].any()
+    ):
+        return role_above
+    if NUMBER in sorts or DATE in sorts:
+        return ""
+    limits = [x for x in valued if sheet.sorts[row, x] == SPEC]
+    if any(not re.match(r"[<>＜＞A-Za-z検不未불미]", sheet.grid.text(row, x)) for x in limits):
+        return "spec"
+    return "unit" if is_unit_row(sheet, row, valued) else ""
+
+
+def _run_of(found: dict[int, str], rows: list[int], sheet: Sheet, valued: list[int]) -> set[int]:
+    """The labelled rows at one end of the body, before the first row of readings."""
+    run = set()
+    for row in rows:
+        if row in found:
+            run.add(row)
+        elif NUMBER in sheet.sorts[row, valued] and TEXT not in sheet.sorts[row, valued]:
+            break
+    return run
+
+
+def _is_believable(
+    frame: Frame, row: int, role: str, cells: list[int], usual: dict[int, int], ends: list[set[int]], plain: Indexes
+) -> bool:
+    """In a column of names, Max may be a person and Low a level."""
+    sheet = frame.sheet
+    cells = [x for x in cells if means(sheet.label(row, x), *_ROLES)] or cells
+    if not cells or any(usual[x] != TEXT for x in cells):
+        return True
+    label = sheet.label(row, cells[-1])
+    keys = [x for x in frame.columns if usual[x] == DATE or (x == frame.columns[0] and usual[x] == NUMBER)]
+    if keys and all(sheet.sorts[row, x] == usual[x] for x in keys):
+        return role == "sum" and not _COMMON_WORD.fullmatch(label) and _adds_up(frame, row, plain, usual)
+    if not _COMMON_WORD.fullmatch(label) and role in ("sum", "mean"):
+        return True
+    run = next((each for each in ends if row in each), set())
+    once = int(np.count_nonzero(sheet.grid.codes[frame.body, cells[-1]] == sheet.grid.codes[row, cells[-1]])) <= 1
+    return (
+        bool(run)
+        and once
+        and (
+            len(run) > 1
+            or bool(keys)
+            or not _COMMON_WORD.fullmatch(label)
+            or _adds_up(frame, row, plain, usual)
+            or SPEC in sheet.sorts[row, frame.columns]
+        )
+    )
+
+
+def _adds_up(frame: Frame, row: int, plain: Indexes, usual: dict[int, int]) -> bool:
+    columns = [x for x in frame.columns[1:] if usual[x] == NUMBER]
+    above = plain[plain < row]
+    joined = above[np.flatnonzero(np.diff(above, prepend=-9) > 1)[-1] :] if len(above) else above
+    return any(_statistic(frame.sheet, row, rows, columns, True) for rows in (above, joined))
+
+
+def _statistic(sheet: Sheet, row: int, above: Indexes, columns: list[int], marked: bool) -> str:
+    """The statistic of the rows above that this row equals. Unless something marks the row out, chance must be ruled out."""
+    own = sheet.numbers(row, indexes(columns))
+    places = indexes(columns)[np.isfinite(own)]
+    if len(above) < 2 or len(places) < 2 - marked:
+        return ""
+    own = own[np.isfinite(own)]
+    readings = sheet.numbers(above[None, :], places[:, None])
+    what = statistic_shown(own, readings)
+    finer = shown_places(own) > shown_places(readings[:, :1000].ravel())
+    if marked or finer:
+        return what
+    with np.errstate(invalid="ignore"):
+        return (
+            what
+            if what in ("sum", "range") and len(above) > 2 and (own != 0).all() and not (own[:, None] == readings).any()
+            else ""
+        )
+
+
+def _is_label(frame: Frame, column: int, sort: int) -> bool:
+    name = frame.sheet.label(frame.head[-1], column) if frame.head else ""
+    steps = np.diff(frame.sheet.numbers(frame.body[:10], column))
+    return len(frame.columns) > 1 and (
+        sort != NUMBER or means(name, "number", "lot", "subgroup") or bool((steps[:-1] == 1).all())
+    )
+
+
+def find_unlabelled_summaries(frame: Frame, labels: list[int]) -> None:
+    """Summaries under a word that is not known, or under none, show by their formulas and their values."""
+    sheet, body = frame.sheet, frame.body
+    usual = sheet.usual_sorts(body, frame.columns)
+    columns = [x for x in frame.columns if usual[x] == NUMBER and x not in labels]
+    marked = np.zeros(len(body), bool)
+    for column in labels[-1:]:
+        unlike = sheet.sorts[body, column] != usual[column]
+        marked = (
+            unlike if unlike.mean() < 0.35 else unlike & (sheet.sorts[body, column] == TEXT) if len(body) else marked
+        )
+    found = {
+        row: what
+        for (row, column), text in sheet.grid.formulas.items()
+        if column in columns and (what := _aggregates(sheet, row, column, text))
+    }
+    found = {row: what for row, what in found.items() if row in body}
+    candidates = np.flatnonzero(marked)[-200:].tolist() if len(body) < 5000 else []
+    last = len(body) - (8 if len(body) < 5000 else 1)
+    for position in sorted({*candidates, *range(max(last, 2), len(body))}):
+        row = int(body[position])
+        above = body[:position][~np.isin(body[:position], list(found))]
+        since = above[above > max([x for x in (*found, *frame.roles) if x < row], default=-1)]
+        apart = position >= last and position > 2 and not sheet.sorts[row - 1, frame.columns].any()
+        sure = bool(marked[position] and (position >= last or len(columns) > 1 or sheet.sorts[row, labels[-1]] == TEXT))
+        what = found.get(row) or _statistic(sheet, row, above, columns, sure or apart)
+        if (not what and len(since) < len(above)) or (not what and sure):
+            what = _statistic(sheet, row, since, columns, sure)
+        # A reading may well equal the largest or the rounded mean, so those need a label of their own or company.
+        labelled = bool(labels) and marked[position] and sheet.sorts[row, labels[-1]] == TEXT
+        finer = what == "mean" and _statistic(sheet, row, above, columns * 2, False) + _statistic(
+            sheet, row, since, columns * 2, False
+        )
+        if what and (
+            what not in ("mean", "max", "min")
+            or labelled
+            or finer
+            or row in found
+            or (what != "mean" and row - 1 in found)
+        ):
+            found[row] = what
+    frame.roles |= found
+    frame.body = body[~np.isin(body, list(found))]
+
+
+def _aggregates(sheet: Sheet, row: int, column: int, formula: str) -> str:
+    """What a formula makes of the cells above it. A running total or moving mean fills its column, and is not meant."""
+    found = _AGGREGATE.search(formula)
+    if not found or (found[3] == found[5] if not sheet.grid.turned else found[2] == found[4]):
+        return ""
+    own = re.fullmatch(r"([A-Z]+)(\d+)", sheet.grid.address(row, column))
+    assert own
+    if not (found[3] == found[5] == own[2] if sheet.grid.turned else found[2] == found[4] == own[1]):
+        return ""
+    return _FUNCTIONS.get(found[1][:3], "statistic") if found[0] == formula else "statistic"
+
+
+def _drop_strays(frame: Frame, usual: dict[int, int]) -> None:
+    """Captions, footnotes, and the constants and signatures under a table."""
+    sheet, body = frame.sheet, frame.body
+    valued = [x for x in frame.columns if usual[x] in (NUMBER, DATE, MARK)]
+    if not valued or not len(body):
+        return
+    part = sheet.part(body, valued)
+    fitting = (part == np.array([usual[x] for x in valued], np.uint8)).sum(1, np.int16)
+    texts = (part == TEXT).sum(1, np.int16)
+    clean = np.flatnonzero((fitting > 0) & (texts == 0))
+    if not len(clean):
+        return
+    keep = np.ones(len(body), bool)
+    ended = False
+    for position in np.flatnonzero((fitting == 0) | (texts > 0)).tolist():
+        row = int(body[position])
+        filled = sheet.filled(row, frame.columns)
+        detached = position > 0 and body[position - 1] != row - 1
+        past = position > clean[-1]
+        ended = past and (ended or detached)
+        if ended:
+            keep[position] = False
+        elif len(filled) == 1 and len(frame.columns) > 1:
+            lone = filled[0]
+            is_note = lone == frame.columns[0] or (row, lone) in sheet.anchors or past
+            keep[position] = (
+                sheet.sorts[row, lone] == ABSENT
+                or not is_note
+                or (
+                    usual[lone] == TEXT
+                    and not past
+                    and not detached
+                    and (row, lone) not in sheet.anchors
+                    and position > 0
+                )
+            )
+        elif past and sheet.sorts[row, frame.columns[0]] == TEXT != usual[frame.columns[0]] and len(frame.columns) > 1:
+            keep[position] = _is_plausible(
+                sheet, row, body[clean[-1000:]], [x for x in valued[1:] if usual[x] == NUMBER]
+            )
+        elif not fitting[position]:
+            keep[position] = not means(sheet.grid.text(row, filled[0]), "end", "remark", "signature") and (
+                position > 0 or len(filled) == 1 or texts[position] < 2
+            )
+        ended = past and not keep[position]
+    strays = body[~keep]
+    frame.dropped = strays[(sheet.part(strays, valued) == NUMBER).any(1)].tolist()
+    frame.body = body[keep]
+
+
+def _is_plausible(sheet: Sheet, row: int, others: Indexes, columns: list[int]) -> bool:
+    """Whether a last row with a word for its number, such as 再測定, holds readings like those above."""
+    own, readings = sheet.numbers(row, indexes(columns)), sheet.numbers(others[:, None], indexes(columns))
+    low, high = np.fmin.reduce(readings), np.fmax.reduce(readings)
+    near = (own >= low - 3 * (high - low)) & (own <= high + 3 * (high - low))
+    return bool(near.any() and (near | np.isnan(own)).all()) or bool(_statistic(sheet, row, others, columns, True))

@@ -1,0 +1,204 @@
+"""What stands around a table: part, lot and date, and often the name, unit and spec of its one characteristic."""
+
+import re
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+import numpy as np
+
+from calc_tools.model.dates import month_in, read_date
+from calc_tools.model.message import Translator
+from calc_tools.model.numbers import narrow, read_quantity
+from calc_tools.sheets.cells import milliseconds
+from calc_tools.sheets.layout.fields import field_numbers, field_sort, with_spec
+from calc_tools.sheets.layout.labels import one_line, read_label, unit_in
+from calc_tools.sheets.layout.plan import Cell, Field, Layout
+from calc_tools.sheets.layout.sheet import BLANK, NUMBER, SPEC, TEXT, Sheet
+from calc_tools.sheets.layout.specs import Part
+from calc_tools.sheets.words import FACTS, SPEC_PARTS, column_name, meaning, means, without_form_words
+
+_LABELS = (*SPEC_PARTS, "part_number", *FACTS)
+_KEYS = {"signature": "operator", "item": "characteristic"}
+_PAIR = re.compile(r"([^\s:=][^:=]*?) ?[:=] ?(.*?)(?=\s{2,}|[ ,、/]+[^\s:=\d]+ ?[:=]|$)")
+
+
+@dataclass(eq=False)
+class TitleBlock:
+    facts: dict[str, str] = field(default_factory=dict)
+    parts: dict[str, Part] = field(default_factory=dict)
+    part_cells: list[Cell] = field(default_factory=list)
+    titles: list[str] = field(default_factory=list)  # the last is the nearest to the table
+    month: datetime | None = None
+
+
+def read_title_block(sheet: Sheet, cells: list[Cell]) -> TitleBlock:
+    """Of two facts of one kind the later counts, so `cells` end with those nearest to the table."""
+    block, free, taken = TitleBlock(), set(cells), set()
+    for row, column in cells:
+        text = narrow(sheet.grid.text(row, column).replace("\u3000", "  "))
+        if (row, column) in taken or len(text) > 300:
+            continue
+        block.month = month_in(text) or block.month
+        if sheet.sorts[row, column] != TEXT:
+            continue
+        pairs = [(label, value, (row, column)) for label, value in _PAIR.findall(text) if value]
+        if not pairs and (place := _value_of(sheet, row, column, free)) and (what := _what(sheet, row, column)):
+            pairs = [(what, sheet.grid.text(*place), place)]
+            taken.add(place)
+            block.month = month_in(pairs[0][1]) or block.month
+            if (more := _continued(sheet, place, free)) and what in SPEC_PARTS:
+                pairs = [(what, f"{pairs[0][1]} {more}", place)]
+        elif (
+            not pairs
+            and len(sheet.filled(row, [x for each, x in cells if each == row])) <= 2
+            and column == min(x for each, x in cells if each == row)
+        ):
+            block.titles.append(one_line(sheet.grid.text(row, column)))
+        for label, value, place in pairs:
+            _add(
+                sheet,
+                block,
+                label if label in _LABELS else meaning(label, _LABELS) or meaning(label.split()[-1], _LABELS),
+                value,
+                place,
+            )
+    block.month = block.month or _month_in_parts(sheet, cells)
+    return block
+
+
+def _month_in_parts(sheet: Sheet, cells: list[Cell]) -> datetime | None:
+    """2024 | 年 | 6 | 月, each in a cell of its own."""
+    return month_in("".join(sheet.grid.text(*cell)[:20] for cell in cells[:200]))
+
+
+def _what(sheet: Sheet, row: int, column: int) -> str:
+    """A plain 最大 is a limit only beside the word 規格."""
+    text = sheet.grid.text(row, column)
+    before = next(
+        filter(
+            None,
+            (
+                sheet.label(each, x)
+                for x in range(column - 1, max(column - 5, -1), -1)
+                for each in (row, max(row - 1, 0))
+                if sheet.sort(each, x) == TEXT and not means(sheet.label(each, x), "max", "min")
+            ),
+        ),
+        "",
+    )
+    return meaning(text, _LABELS) or (meaning(before + text, SPEC_PARTS) if means(text, "max", "min") else "")
+
+
+def _value_of(sheet: Sheet, row: int, column: int, free: set[Cell]) -> Cell | None:
+    """To the label's right, or below it where the labels stand in a row."""
+    right = next(((row, x) for x in range(column + 1, min(column + 30, sheet.grid.width)) if sheet.sorts[row, x]), None)
+    if right in free and right and not means(sheet.grid.text(*right), *_LABELS, "max", "min", "amount"):
+        return right
+    below = row + 1, column
+    return below if below in free and not means(sheet.grid.text(*below), *_LABELS, "amount") else None
+
+
+def _continued(sheet: Sheet, place: Cell, free: set[Cell]) -> str:
+    """The rest of a spec that is spread over cells: 10 | ± | 0.05."""
+    row, column = place
+    rest = []
+    for x in range(column + 1, column + 8):
+        if (row, x) in free:
+            text = sheet.grid.text(row, x)
+            if (
+                sheet.sorts[row, x] not in (NUMBER, SPEC)
+                and narrow(text) not in ("~", "±", "-", "以上", "以下")
+                and not unit_in(text)
+            ):
+                break
+            rest.append(text)
+    return " ".join(rest)
+
+
+def _add(sheet: Sheet, block: TitleBlock, what: str, value: str, place: Cell) -> None:
+    if what in SPEC_PARTS:
+        if re.search(r"\d", value) and not re.match(
+            r"[A-Z]{3}", value.replace("MAX", "").replace("MIN", "").replace("HR", "")
+        ):
+            block.parts[what] = Part(what, value, sheet.grid.address(*place))
+            block.part_cells.append(place)
+    elif what == "date":
+        block.facts[what] = Translator()(
+            read_date(value) or read_date(value, "ymd" if sheet.habits.language != "en" else None) or value
+        )
+    elif what == "unit":
+        quantity = read_quantity(value)  # 測定単位 0.01mm gives the gauge's step
+        block.facts[what] = unit_in(value) or (quantity.unit if quantity else one_line(value))
+    elif what:
+        block.facts[_KEYS.get(what, what)] = one_line(value)
+
+
+def apply_title_block(sheet: Sheet, layout: Layout, block: TitleBlock) -> None:
+    layout.facts, layout.caption = block.facts, block.titles[-1] if block.titles else ""
+    layout.year = block.month.year if block.month else None
+    values = [
+        x
+        for x in layout.fields
+        if not x.is_label
+        and x.role in (None, "value")
+        and field_sort(sheet, x) == NUMBER
+        and not means(x.name, "number", "lot", "mean", "range", "sum")
+    ]
+    stated = read_label(block.facts.get("characteristic", ""), sheet.decimal_mark)
+    target = (
+        values[0] if len(values) == 1 else next((x for x in values if x.role == "value" or x.name == stated.name), None)
+    )
+    if sum(x.role == "value" for x in values) > 1:
+        target = None
+    has_units = any(x.unit for x in values)
+    for index, each in enumerate(layout.fields):
+        found = each
+        if each is target:
+            found = _only_characteristic(sheet, each, block, layout)
+        elif each.is_label:
+            found = _dated(sheet, each, block.month, layout)
+        measured = each is target or (
+            each in values and not has_units and (each.spec or (field_numbers(sheet, each, 200) % 1 > 0).any())
+        )
+        layout.fields[index] = replace(found, unit=found.unit or block.facts.get("unit", "")) if measured else found
+
+
+def _only_characteristic(sheet: Sheet, own: Field, block: TitleBlock, layout: Layout) -> Field:
+    stated = read_label(block.facts.get("characteristic", ""), sheet.decimal_mark)
+    if not stated.name and (own.role == "value" or not own.leaf) and block.titles:
+        titles = [read_label(without_form_words(title), sheet.decimal_mark) for title in block.titles]
+        stated = next(
+            (title for title in (titles if len(titles) < 3 else titles[::-1]) if 0 < len(title.name) <= 40), stated
+        )
+    if stated.name and (not own.leaf or means(own.leaf, "reading") or own.leaf in ("x", "X")):
+        own = replace(own, name=stated.name, unit=own.unit or stated.unit, spec=own.spec or stated.spec)
+    if block.parts and not own.spec:
+        own = with_spec(
+            sheet, replace(own, unit=own.unit or block.facts.get("unit", "")), list(block.parts.values()), False, layout
+        )
+        layout.spec_cells += block.part_cells
+    return own
+
+
+def _dated(sheet: Sheet, own: Field, month: datetime | None, layout: Layout) -> Field:
+    """Days 1 to 31 become dates where the title names the month."""
+    if own.made is not None or len(own.rows) > 2000 or field_sort(sheet, own) == BLANK:
+        return own
+    texts = [
+        narrow(sheet.grid.text(row, column))
+        for row, column in zip(own.rows.tolist(), own.columns.tolist(), strict=True)
+    ]
+    found = [re.fullmatch(r"(\d\d?)[日일]?", text) for text in texts]
+    days = [int(each[1]) for each in found if each]
+    counted = (
+        layout.across
+        and own.role == "identifier"
+        and own.leaf
+        and days
+        and (max(days) >= 28 or not texts[0].isdecimal() or layout.has_weekdays)
+    )
+    if not month or len(days) < len(texts) or days != sorted(days) or not (counted or means(own.name, "date")):
+        return own
+    made = np.array([milliseconds(read_date(f"{month.year}-{month.month}-{day}")) for day in days])
+    name = own.name if means(own.name, "date") else column_name("date", sheet.habits.language)
+    return replace(own, name=name, role=None, made=made, dated=True)
