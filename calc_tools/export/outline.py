@@ -99,12 +99,12 @@ def shown_table(table: ResultTable, say: Translator, most_rows: int) -> ShownTab
         [["" if cell is None else say(cell) for cell in row] for row in zip(*columns, strict=True)],
         [any(isinstance(cell, Num) for cell in cells) for cells in columns],
         ["info" if table.levels is None else table.levels[row] for row in range(count)],
-        [] if table.trends is None else [_trend(table, row) for row in range(count)],
+        [] if table.trends is None else [trend_of(table, row) for row in range(count)],
         say(rest) if count < len(table) else "",
     )
 
 
-def _trend(table: ResultTable, row: int) -> list[float]:
+def trend_of(table: ResultTable, row: int) -> list[float]:
     assert table.trends is not None
     values = table.trends[row][np.isfinite(table.trends[row])]
     if len(values) > 80:  # the highest and lowest of each stretch, so that a spike stays
