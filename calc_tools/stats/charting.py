@@ -68,7 +68,7 @@ class Panel:
     @cached_property
     def _noise(self) -> float:
         """What float arithmetic may have added to a line. A point on a line is not beyond it."""
-        return _FLOAT_NOISE * max(float(np.fmax.reduce(np.abs(line), initial=0)) for line in (self.lower, self.upper))
+        return _FLOAT_NOISE * float(np.fmax.reduce(np.abs([*extent(self.lower), *extent(self.upper)]), initial=0))
 
     @cached_property
     def beyond(self) -> Mask:
@@ -78,7 +78,13 @@ class Panel:
         if self.z is None:
             return self.beyond.astype(np.uint8)
         reach = float(np.fmax(self.upper[0] - self.center[0], self.center[0] - self.lower[0]))
-        return flag_points(self.values, self.z, self.beyond, rules, 3 * self._noise / reach)
+        return flag_points(self.values, self.z, self.beyond, rules, 3 * self._noise / reach if reach else 0)
+
+
+def extent(line: Floats) -> tuple[float, float]:
+    """The lowest and highest of a line, or NaN if it is absent."""
+    heights = line if line.strides[0] else line[:1]  # a straight line is one number, broadcast
+    return float(np.fmin.reduce(heights)), float(np.fmax.reduce(heights))
 
 
 def panel(values: Floats, center: Any, lower: Any, upper: Any, rare: Any = False, z: Floats | None = None) -> Panel:
@@ -100,7 +106,7 @@ def _as_posted(found: Panel, limits: Limits | None, options: Options) -> Panel:
     center = limits.center
     if center is None:
         two_sided = found.z is not None and lower > -np.inf and upper < np.inf and lower != 0
-        center = (lower + upper) / 2 if two_sided else float(np.nanmean(found.center))
+        center = (lower + upper) / 2 if two_sided else sum(extent(found.center)) / 2
     if center >= upper or center <= lower:
         raise Problem(msg("The centre line must lie between the control limits. Give it together with them."))
     down, up = center - lower, upper - center

@@ -13,6 +13,7 @@ from calc_tools.model.decimals import Floats, Ints, Mask
 from calc_tools.model.display import Num
 from calc_tools.model.message import Shown, Text, msg
 from calc_tools.model.table import Status, Table
+from calc_tools.stats.charting import extent
 
 _MOST_CHANGE_POINTS = 40  # a remark on more rows than this is routine, not a change
 _LONGEST_LABEL = 30
@@ -27,7 +28,7 @@ class PanelStyle:
 
 def constant(line: Floats) -> float | None:
     """A line's one height, or None if it has steps or is absent."""
-    low, high = float(np.fmin.reduce(line)), float(np.fmax.reduce(line))
+    low, high = extent(line)
     return low if low == high else None
 
 

@@ -122,7 +122,7 @@ class Sample:
     def subgroup_of_reading(self) -> Ints | None:
         if self.groups.single or len(self.columns) > 1:
             return None
-        return np.searchsorted(self.timeline.x, self.timeline.slots.of_row[self.readings.positions])
+        return self.timeline.slots.of_row[self.readings.positions]
 
 
 def only_characteristic(table: Table, parameter: str = "value", label: Message = MEASUREMENT) -> str:

@@ -103,9 +103,9 @@ def slots_by(data: Data, column: Column, period: Period | None = None) -> Slots:
         checks.append(Check("info", text.fill(column=column.name)))
     else:
         keys = np.where(codes < 0, -1 - run_of_row, codes)
-    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    _, first, inverse = np.unique(keys[begins], return_index=True, return_inverse=True)
     order = np.argsort(first)
-    first, dates = first[order], date_column(data.table)
+    first, dates = np.flatnonzero(begins)[first[order]], date_column(data.table)
 
     def label(slot: int) -> Shown:
         return groups.names[int(codes[first[slot]])] if codes[first[slot]] >= 0 else msg("(blank)")
@@ -117,7 +117,12 @@ def slots_by(data: Data, column: Column, period: Period | None = None) -> Slots:
 
     formed = msg("Subgroups: by {column}.", column=column.name)
     return Slots(
-        np.argsort(order)[inverse], Names(len(first), label), Names(len(first), name), formed, column, tuple(checks)
+        np.argsort(order)[inverse][run_of_row],
+        Names(len(first), label),
+        Names(len(first), name),
+        formed,
+        column,
+        tuple(checks),
     )
 
 
