@@ -33,10 +33,11 @@ def report_rows(report: Report, say: Translator) -> Iterator[Sequence[Shown]]:
         yield []
         yield from table_rows(figure_table(report.figures), say)
     for table in report.tables:
-        yield from ((), (table.title,))
+        yield []
+        yield [table.title]
         yield from table_rows(table, say)
     yield []
-    yield from ([label, say(text)] for label, text in origin_lines(report))
+    yield from origin_lines(report)
 
 
 def _document_rows(document: Document) -> Iterator[Sequence[Shown]]:
@@ -49,7 +50,7 @@ def _document_rows(document: Document) -> Iterator[Sequence[Shown]]:
         yield []
     if document.block.title:
         yield [document.block.title]
-    yield from ([label, text] for label, text in document.facts)
+    yield from document.facts
     yield [made_with()]
 
 

@@ -20,6 +20,7 @@ from calc_tools.model.table import Column, Status
 
 PLACEHOLDER = re.compile(r"[{｛]{2}\s*(.+?)\s*[}｝]{2}")
 EACH = "*"  # in place of a name: the row is repeated for each characteristic
+_AMBIGUOUS = msg("{name} fits several results. Take its longer name from the list, or choose fewer results.")
 _MOST_READINGS = 200
 _READINGS_LISTED = 5
 
@@ -66,12 +67,6 @@ class Placeholders:
                 self._add(name, [*_of_column(columns[name], None, analysis), *found])
         if about is None:
             self.entries.setdefault(analysis, []).extend(entries)
-        elif (
-            self.say(about) in self.characteristics
-            and any(each.analysis == analysis for each in self.entries[self.say(about)])
-            and _lists(report, columns)
-        ):
-            self.entries.setdefault(analysis, []).extend(entries)  # its row has said it all
         else:
             column = next((each for each in columns.values() if each.is_characteristic), None)
             self._add(self.say(about), [*(_of_column(column, report.spec, analysis) if column else ()), *entries])
@@ -99,14 +94,15 @@ class Placeholders:
         if not found:
             raise Problem(msg("{name} is not among these results. Copy placeholders from the list.", name=braced(name)))
         if not _agree(found):
-            text = msg("{name} fits several results that differ. Take its longer name from the list, or fewer results.")
-            raise Problem(text.fill(name=braced(name)))
+            raise Problem(_AMBIGUOUS.fill(name=braced(name)))
         return found[0].value
 
     def listed(self) -> list[tuple[str, Entry]]:
         """Each placeholder as it is to be typed: the general ones, those of a repeated row, and those of each result."""
         named = {owner: dict(_shortest_names(entries)) for owner, entries in self.entries.items()}
         of_each = {key: entry for owner in self.characteristics[::-1] for key, entry in named[owner].items()}
+        ambiguous = {entry.key for key, entry in of_each.items() if key != entry.key}
+        of_each = {key: entry for key, entry in of_each.items() if key not in ambiguous}
         return [
             *((braced(entry.key), entry) for entry in self.general),
             *((braced(f"{EACH}.{key}"), entry) for key, entry in of_each.items()),
@@ -167,10 +163,6 @@ def _of_column(column: Column, spec: Spec | None, analysis: str) -> Iterator[Ent
         yield Entry(f"x{row + 1}", label, value, analysis, is_listed=row < _READINGS_LISTED)
 
 
-def _lists(report: Report, columns: dict[str, Column]) -> bool:
-    return any(True for table in report.tables for _ in _of_rows(table, columns, ""))
-
-
 def _of_rows(table: ResultTable, columns: dict[str, Column], analysis: str) -> Iterator[tuple[str, list[Entry]]]:
     """A table with one row for each characteristic, as the overview has. They come in the sheet's order."""
     if not 0 < len(table) <= len(columns) or table.columns[0].key != "column":
@@ -178,7 +170,8 @@ def _of_rows(table: ResultTable, columns: dict[str, Column], analysis: str) -> I
     names = list(table.columns[0].values)
     for name in (name for name in columns if name in names):
         row = names.index(name)
-        yield name, [Entry(each.key, each.label, _bare(each.shown(row)), analysis) for each in table.columns[1:]]
+        own = (each for each in table.columns if each.key not in ("column", "unit", "spec"))
+        yield name, [Entry(each.key, each.label, _bare(each.shown(row)), analysis) for each in own]
 
 
 def _bare(shown: Shown) -> Shown:

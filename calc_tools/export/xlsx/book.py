@@ -21,6 +21,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "wrap": {"text_wrap": True},
     "cell": _GRID,
     "centred": {"align": "center"},
+    "inset": {"align": "left", "indent": 1},
     "right": {"align": "right"},
     "title": {"bold": True, "font_size": 14},
     "bold": {"bold": True},

@@ -1,7 +1,7 @@
 """A Chart as one of Excel's own, which users can edit.
 
 Points that stand on categories make a line or column chart. All else makes a scatter chart, where bars and boxes are
-broad error bars: no other kind can put a spec line at its exact place beside them.
+drawn with lines: no other kind can put a spec line at its exact place beside them.
 """
 
 import math
@@ -33,7 +33,14 @@ _MOST_LINE_NAMES = 12
 
 def native_chart(data: Working, chart: Chart, size: tuple[int, int]) -> Any:
     """None if there is nothing to draw."""
-    return _Builder(data, chart, size).build()
+    return _Builder(data, replace(chart, marks=tuple(_centred(mark, chart) for mark in chart.marks)), size).build()
+
+
+def _centred(mark: Mark, chart: Chart) -> Mark:
+    """A Pareto line runs through the bars' corners. Excel's column charts can only run it through their middles."""
+    if mark.role != "cumulative" or chart.x.categories is None or not (mark.x % 1 == 0.5).all():
+        return mark
+    return replace(mark, x=mark.x[mark.x > 0] - 0.5, y=mark.y[mark.x > 0])
 
 
 def _stands_on_categories(chart: Chart) -> bool:
@@ -41,8 +48,13 @@ def _stands_on_categories(chart: Chart) -> bool:
         return False
     count = len(chart.x.categories)
     for mark in (mark for mark in chart.marks if mark.shape not in ("hline", "vline")):
-        whole = ((mark.x == np.rint(mark.x)) & (mark.x >= 0) & (mark.x < count)).all()
-        if not whole or len(np.unique(mark.x)) < len(mark.x) or (mark.shape == "bars" and mark.low is not None):
+        places = np.rint(mark.x)  # bars that stand side by side make a clustered chart
+        fits = ((places >= 0) & (places < count)).all() and len(np.unique(places)) == len(places)
+        if (
+            not fits
+            or mark.shape == "boxes"
+            or (mark.low is not None if mark.shape == "bars" else (places != mark.x).any())
+        ):
             return False
     if not any(mark.shape == "bars" for mark in chart.marks):
         return True
@@ -74,6 +86,8 @@ class _Builder:
         self.x, self.x_step = _rounded(x_span(chart), chart.x, size[0] / 70)
         self.y, self.y_step = _rounded(y_span(chart), chart.y, 8)
         self.second_y, self.second_step = _rounded(y_span(chart, "second"), chart.second_y or chart.y, 8)
+        if chart.second_y and self.y[0] == self.second_y[0] == 0:  # the total stays level with 100%
+            self.y, self.second_y = y_span(chart), y_span(chart, "second")
         self.columns: list[Options] = []
         self.lines: list[Options] = []
         self.font = {"name": self.book.font, "size": 8, "bold": False, "color": "#444444"}
@@ -139,12 +153,12 @@ class _Builder:
         (self.columns if "gap" in options else self.lines).append(found)
         return found
 
-    def _uprights(self, mark: Mark, low: Floats, high: Floats, line: Options, named: bool = False) -> Options:
+    def _uprights(self, mark: Mark, low: Floats, high: Floats, line: Options) -> Options:
         """Lines from `low` to `high`, as error bars that hang from `high`."""
         bars = {"type": "custom", "direction": "minus", "end_style": 0, "line": line}
         bars |= self._column(self.chart.title, self._spread(mark.x, high - low), "minus_values")
         bars |= {"plus_values": bars["minus_values"], "plus_data": bars["minus_data"]}
-        return self._series(mark, mark.x, high, named, y_error_bars=bars)
+        return self._series(mark, mark.x, high, named=False, y_error_bars=bars)
 
     def _add(self, mark: Mark) -> None:
         look = look_of(mark)
@@ -171,8 +185,16 @@ class _Builder:
             case "vline":
                 self._upright_lines(mark, line)
             case "bars" if self.on_categories:
+                beside = any((each.x % 1).any() for each in self.chart.marks if each.shape == "bars")
                 fill: Options = {"fill": {"color": _tint(look.colour)}, "line": {"color": look.colour}}
-                self._series(mark, mark.x, mark.y, gap=round(100 / min(mark.width, 1) - 100), overlap=100, **fill)
+                self._series(
+                    mark,
+                    mark.x,
+                    mark.y,
+                    gap=60 if beside else round(100 / min(mark.width, 1) - 100),
+                    overlap=0 if beside else 100,
+                    **fill,
+                )
             case "bars":
                 self._bars(mark, look, np.zeros(len(mark.x)) if mark.low is None else mark.low, mark.y)
             case _:
@@ -188,17 +210,27 @@ class _Builder:
             return
         if mark.shape == "boxes":
             self._bars(mark, look, mark.low, mark.high)
-            look = replace(look, symbol="diamond", size=8)
-        else:
-            self._uprights(mark, mark.low, mark.high, line)
+            return
+        self._uprights(mark, mark.low, mark.high, line)
         if len(mark.y):
-            self._series(mark, mark.x, mark.y, named=mark.shape == "ranges", marker=_marker(look, mark))
+            self._series(mark, mark.x, mark.y, marker=_marker(look, mark))
 
     def _bars(self, mark: Mark, look: Look, low: Floats, high: Floats) -> None:
-        points = mark.width / (self.x[1] - self.x[0]) * self.size[0] * self._plot_area()["width"] * 0.75
-        line = {"color": _tint(look.colour), "width": max(0.5, points - 1)}
-        sample = {"type": "square", "size": 2, "fill": {"color": line["color"]}, "border": _NONE}
-        self._uprights(mark, low, np.where(high == low, np.nan, high), line, named=True)["marker"] = sample
+        """Outlines, filled with strokes that touch."""
+        left, right, gap = mark.x - mark.width / 2, mark.x + mark.width / 2, np.full(len(mark.x), np.nan)
+        strokes = min(int(mark.width / (self.x[1] - self.x[0]) * self.size[0] / 2), MOST_POINTS // len(mark.x))
+        if strokes > 1 and mark.shape == "bars":
+            across = left[:, None] + mark.width * np.repeat((np.arange(strokes) + 0.5) / strokes, 2)
+            up = np.where(np.resize([0, 1, 1, 0], 2 * strokes), high[:, None], low[:, None])
+            up[high == low] = np.nan
+            x, y = np.column_stack([across, right]).ravel(), np.column_stack([up, gap]).ravel()
+            self._series(mark, x, y, named=False, line={"color": _tint(look.colour), "width": 2.25})
+        xs, ys = [left, left, right, right, left, left], [low, high, high, low, low, gap]
+        if mark.shape == "boxes" and len(mark.y):
+            xs, ys = [*xs, left, right, right], [*ys, mark.y, mark.y, gap]
+        self._series(
+            mark, np.column_stack(xs).ravel(), np.column_stack(ys).ravel(), line={"color": look.colour, "width": 1.25}
+        )
 
     def _upright_lines(self, mark: Mark, line: Options) -> None:
         span = self.second_y if on_second_axis(self.chart, mark) else self.y
@@ -243,11 +275,6 @@ class _Builder:
                 )
                 self._series(unseen, x, y, data_labels=self._labels([name for _, name in ticks], position))
 
-    def _plot_area(self) -> Options:
-        left = (70 if self.chart.y.categories is None else 130) / self.size[0]
-        right = (60 if self.chart.second_y else 20) / self.size[0]
-        return {"x": left, "y": 0.12, "width": 1 - left - right, "height": 0.6}
-
     def _axis_title(self, axis: Axis) -> Options:
         title = {"name": _literal(self.say(axis.label))} if axis.label else {}
         return title | {"name_font": self.font, "num_font": self.font, "line": {"color": RULE}}
@@ -256,8 +283,25 @@ class _Builder:
         options = self._axis_title(axis) | {"min": span[0], "max": span[1], "major_unit": step, "crossing": "min"}
         options |= {"num_format": number_format(tick_decimals(step)), "major_gridlines": {"visible": False}}
         if axis.ticks or axis.categories is not None:
-            return options | {"num_format": '" "', "major_tick_mark": "none"}
+            room = 1 if axis is self.chart.x else 3 if axis.ticks else 10  # blank numbers keep room for the names
+            return options | {"num_format": f'"{"　" * room}"', "major_tick_mark": "none", "label_position": "low"}
         return options | {"label_position": "low"}
+
+    def _category_axis(self) -> Options:
+        """A long series names some of its points, on the level. Slanted names would leave the plot no room."""
+        options = self._axis_title(self.chart.x) | {
+            "text_axis": True,
+            "label_position": "low",
+            "major_tick_mark": "none",
+        }
+        names = self.categories["categories_data"]
+        if not self.columns and len(names) > 12:
+            room = min(max(map(text_width, names)), 24) * 6 + 20
+            options |= {
+                "num_font": self.font | {"rotation": 0},
+                "interval_unit": -(-len(names) * room // self.size[0]),
+            }
+        return options
 
     def _dress(self, native: Any, title: Shown) -> None:
         chart = self.chart
@@ -267,13 +311,9 @@ class _Builder:
         grid = {"major_gridlines": {"visible": not chart.y.ticks, "line": {"color": "#ECEEF1"}}}
         native.set_y_axis(self._value_axis(chart.y, self.y, self.y_step) | grid)
         if self.on_categories:
-            native.set_x_axis(
-                self._axis_title(chart.x) | {"text_axis": True, "label_position": "low", "major_tick_mark": "none"}
-            )
+            native.set_x_axis(self._category_axis())
         else:
             native.set_x_axis(self._value_axis(chart.x, self.x, self.x_step))
-        if not self.on_categories or any(mark.shape == "boxes" for mark in chart.marks):
-            native.set_plotarea({"layout": self._plot_area()})  # the breadth of bars was worked out for it
         unnamed = [index for index, series in enumerate(self.columns + self.lines) if not series["in_legend"]]
         if len(unnamed) == len(self.columns) + len(self.lines):
             native.set_legend(_NONE)

@@ -9,7 +9,7 @@ import numpy as np
 from calc_tools.export.outline import heading
 from calc_tools.export.xlsx.book import Cell, Formula
 from calc_tools.export.xlsx.data import DataSheet
-from calc_tools.export.xlsx.listing import HEADER_ROW, SHEET_ROWS, Listing, Working, each_cell
+from calc_tools.export.xlsx.listing import Listing, Working, each_cell
 from calc_tools.model.decimals import Ints
 from calc_tools.model.display import Num
 from calc_tools.model.message import Shown, msg
@@ -20,7 +20,7 @@ MATCH, MISMATCH = "○", "×"
 _PLACEHOLDER = re.compile(r"\{([A-Za-z_]\w*)\}")
 # These pass over blanks and text, and take any number of ranges.
 _TOLERANT = re.compile(
-    r"(?<![\w.])(COUNT|SUM|AVERAGE|MEDIAN|MIN|MAX|STDEV\.[SP]|VAR\.[SP]|DEVSQ|SUMSQ|SKEW|KURT)\(\{([xy])\}\)"
+    r"(?<![\w.])(COUNT|SUM|AVERAGE|MEDIAN|MIN|MAX|STDEV\.[SP]|VAR\.[SP]|DEVSQ|SUMSQ|SKEW|KURT)\(\{(x\d*|y)\}\)"
 )
 # A file names the functions that came after Excel 2007 with a prefix.
 _NEWER = re.compile(r"(?<![\w.])((?:[A-Z]+\.)+[A-Z0-9]+|IFS|IFNA|MAXIFS|MINIFS|GAMMA|A?COT|SEC|CSC|PHI|GAUSS)\(")
@@ -32,7 +32,6 @@ _OF_SUBGROUPS = {
     "sds": (msg("Subgroup standard deviation"), "_xlfn.STDEV.S({0})", 2),
 }
 _MOST_LETTERS, _MOST_QUOTED = 8192, 255  # Excel refuses a whole file that has a longer formula
-_MOST_WORKING_ROWS = SHEET_ROWS - HEADER_ROW - 1
 
 
 class _NoFormula(Exception):
@@ -60,8 +59,8 @@ class Formulas:
             return None
 
         def direct(found: re.Match[str]) -> str:
-            ranges = self._with_gaps(found[2])
-            return f"{found[1]}({{{found[2]}{'_all' if ranges else ''}}})"
+            is_direct = found[2] not in self.figure_cells and self._with_gaps(found[2])
+            return f"{found[1]}({{{found[2]}_all}})" if is_direct else found[0]
 
         def place(found: re.Match[str]) -> str:
             if own := re.fullmatch(r"cell(\d*)", found[1]):
@@ -83,7 +82,7 @@ class Formulas:
 
     def _use(self, name: str) -> tuple[DataSheet, Use, Ints]:
         """With the rows of the data sheet that hold its used readings."""
-        origin, index = self.report.origin, "xy".index(name)
+        origin, index = self.report.origin, 1 if name == "y" else int(name[1:] or 1) - 1
         if self.data is None or origin is None or origin.table is None or index >= len(origin.uses):
             raise _NoFormula
         use = origin.uses[index]
@@ -110,18 +109,22 @@ class Formulas:
         return self.data.listing.address(self.data.place_of(origin.uses[use].column.name), row)
 
     def _range(self, name: str) -> str:
-        if name in ("x", "y"):
+        if re.fullmatch(r"x\d*|y", name):
             data, use, rows = self._use(name)
             listing, column, first = self._gathered(data, use, rows)
             return listing.ranges(column, first, first + len(rows) - 1)[0]
         if name == "moving_ranges":
             return self._moving_ranges()
+        if group := re.fullmatch(r"group(\d+)", name):
+            listing, column, starts = self._subgroups
+            if int(group[1]) < len(starts):
+                return listing.ranges(column, starts[int(group[1]) - 1], starts[int(group[1])] - 1)[0]
         if name in _OF_SUBGROUPS:
             return self._of_subgroups(*_OF_SUBGROUPS[name])
         raise _NoFormula
 
     def _add(self, label: Shown, length: int, formula_at: Callable[[int], str]) -> tuple[Listing, int]:
-        if not 0 < length <= _MOST_WORKING_ROWS:
+        if not self.working.can_take(length):
             raise _NoFormula
         book = self.working.book
         cells = each_cell(book, lambda row: Cell(Formula(text) if (text := formula_at(row)) else None))

@@ -17,6 +17,7 @@ from calc_tools.model.message import Shown, msg
 
 SHEET_ROWS = 1_048_576
 HEADER_ROW = 2  # under the title and a note
+WIDEST = 60  # digits
 _CELL_LETTERS = 32_767
 _CELLS_AT_ONCE = 40_000
 _WORKING_COLUMNS = 4_000
@@ -73,11 +74,11 @@ def number_cells(values: Floats, styles: Ints | int) -> Cells:
     return cells
 
 
-def width_for(texts: Iterable[str], header: str = "", most: int = 60) -> float:
+def width_for(texts: Iterable[str], header: str = "", most: int = WIDEST) -> float:
     """A header may take two lines."""
     header_width = text_width(header)
     needed = max([header_width if header_width <= 14 else max(14, header_width // 2 + 3), *map(text_width, texts)])
-    return min(most, max(7, needed * 1.1 + 2))
+    return min(most, max(7, needed * 1.1 + 2.5))
 
 
 class _Listing(Worksheet):  # type: ignore[misc]
@@ -169,8 +170,11 @@ class Working:
         self.book, self.name = book, name
         self.sheets: list[tuple[Listing, list[Strip]]] = []
 
+    def can_take(self, length: int) -> bool:
+        return 0 < length < SHEET_ROWS - HEADER_ROW
+
     def add(self, header: str, length: int, cells: Cells) -> tuple[Listing, int]:
-        """The listing and the column. `length` must fit one sheet."""
+        """The listing and the column."""
         if not self.sheets or len(self.sheets[-1][1]) == _WORKING_COLUMNS:
             self.sheets.append((Listing(self.book, self.name, 0), []))
         listing, strips = self.sheets[-1]
@@ -179,6 +183,8 @@ class Working:
         return listing, len(strips) - 1
 
     def write(self) -> None:
-        note = msg("Other sheets refer to these cells. They need not be printed.")
+        note = msg("Other sheets refer to these cells. They are not printed.")
         for listing, strips in self.sheets:
-            listing.write(listing.names[0], self.book.say(note), strips)
+            (sheet,) = listing.write(listing.names[0], self.book.say(note), strips)
+            sheet.print_area(0, 0, 1, 4)  # printing the whole workbook should not cost a page for each column
+            sheet.fit_to_pages(1, 1)

@@ -1,4 +1,4 @@
-"""A sheet that is filled from the top down and printed on upright A4."""
+"""A sheet that is filled from the top down and printed on A4."""
 
 import math
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ PAGE_WIDTH = 100  # in digits
 _PIXELS_A_DIGIT = 7
 _MOST_POINTS = 409  # Excel's tallest row
 _PAGE_POINTS = 7.75 * PAGE_WIDTH  # A4's height when the page's width is fitted
-_MOST_SHRINK = 1.45
+_MOST_SHRINK = 1.5
 
 
 class Page:
@@ -20,6 +20,7 @@ class Page:
     def __init__(self, book: Book, name: str, widths: Sequence[float]) -> None:
         self.book, self.name, self.row, self._points = book, name, 0, 0.0
         self.widths = [width * max(1, PAGE_WIDTH / sum(widths)) for width in widths]
+        self._page_points = _PAGE_POINTS * max(_MOST_SHRINK, sum(self.widths) / PAGE_WIDTH)
         self.last = len(widths) - 1
         self.sheet: Any = book.add_sheet(name)
         for column, width in enumerate(self.widths):
@@ -28,6 +29,10 @@ class Page:
     @property
     def pixels(self) -> int:
         return sum(round(width * _PIXELS_A_DIGIT) for width in self.widths)
+
+    def turn(self) -> None:
+        self.sheet.set_landscape()
+        self._page_points /= 2.1
 
     def advance(self, points: float) -> None:
         self.sheet.set_row(self.row, min(points, _MOST_POINTS))
@@ -50,9 +55,10 @@ class Page:
         if not isinstance(cell.value, str):
             self.book.put(self.sheet, self.row, column, cell, last)
             return 17
-        self.book.put(self.sheet, self.row, column, Cell(cell.value, f"{cell.style} wrap"), last)
+        inset = " inset" if "cell" in cell.style and "centred" not in cell.style else ""
+        self.book.put(self.sheet, self.row, column, Cell(cell.value, f"{cell.style} wrap{inset}"), last)
         size = 14 if "title" in cell.style else 9 if "small" in cell.style else 10
-        room = max(1, (sum(self.widths[column : last + 1]) - 1) * 9.6 / size)
+        room = max(1, (sum(self.widths[column : last + 1]) - (2 if inset else 1)) * 9.6 / size)
         lines = sum(max(1, math.ceil(text_width(each) / room)) for each in cell.value.split("\n"))
         return lines * size * 1.45 + 3
 
@@ -61,5 +67,5 @@ class Page:
 
     def finish(self) -> None:
         self.sheet.print_area(0, 0, self.row - 1, self.last)
-        if self._points <= _PAGE_POINTS * sum(self.widths) / PAGE_WIDTH * _MOST_SHRINK:
+        if self._points <= self._page_points:
             self.sheet.fit_to_pages(1, 1)

@@ -27,8 +27,8 @@ from calc_tools.model.message import msg
 from calc_tools.model.report import Figure, Report
 
 _VALUE, _FORMULA, _MARK = 1, 3, 4  # columns
-_MOST_INLINE_ROWS, _MOST_INLINE_WIDTH = 60, 135
-_CHART_PIXELS = 280
+_MOST_INLINE_ROWS = 60
+_UPRIGHT_WIDTH, _LEVEL_WIDTH = 150, 230  # in digits: what can still be read on A4, upright and on its side
 CHECK_NOTE = msg(
     "“Excel's check” is a live formula over the data sheet, and ○ means that it agrees with Kenzan. "
     "If it is empty, click Enable Editing."
@@ -47,6 +47,8 @@ class ResultSheet:
         tables = [TableCells(self.book, table, self.formulas) for table in report.tables if table.columns]
         widths, inline = self._widths(tables)
         page = Page(self.book, self.name, widths)
+        if sum(widths) > _UPRIGHT_WIDTH:
+            page.turn()
         page.text(say(heading(report)), "title")
         if facts := self.book.document.facts:
             page.text("   ".join(f"{label}: {text}" for label, text in facts), "small")
@@ -86,13 +88,15 @@ class ResultSheet:
             widths = [max(14, label), number, width_for(each.unit for each in figures), number, 8, number, number]
         inline = []
         for table in tables:
-            own = [min(width, 40) for width in table.widths]
-            if len(own) < len(widths):  # its last column can be merged up to the edge
+            own = table.widths
+            if len(own) < len(widths) and table.fields[-1].can_wrap:  # its last column can be merged up to the edge
                 own[-1] = max(0, own[-1] - sum(widths[len(own) :]))
             both = [
                 max(widths[index : index + 1] + own[index : index + 1]) for index in range(max(len(own), len(widths)))
             ]
-            if len(table.table) <= _MOST_INLINE_ROWS and sum(both) <= _MOST_INLINE_WIDTH:
+            if len(table.table) <= _MOST_INLINE_ROWS and sum(both) <= (
+                _UPRIGHT_WIDTH if self.report.charts else _LEVEL_WIDTH
+            ):
                 widths = both
                 inline.append(table)
         spare = 100 - sum(widths)
@@ -100,7 +104,7 @@ class ResultSheet:
 
     def _charts(self, page: Page, charts: list[Chart], chart_data: Working, drawing: Drawing) -> None:
         """In one tall row, which no page break can cut."""
-        size = (page.pixels // len(charts) - 2, _CHART_PIXELS)
+        size = (page.pixels // len(charts) - 2, min(400, round(page.pixels * 0.41)))
         for index, chart in enumerate(charts):
             place = {"x_offset": index * (size[0] + 2), "y_offset": 6, "description": self.say(chart.title)}
             if "data" in self.book.document.options.withheld:  # a native chart would carry its readings along
@@ -108,7 +112,7 @@ class ResultSheet:
                 page.sheet.insert_image(page.row, 0, "chart.png", place | {"image_data": picture})
             elif native := native_chart(chart_data, chart, size):
                 page.sheet.insert_chart(page.row, 0, native, place)
-        page.advance((_CHART_PIXELS + 8) * 0.75)
+        page.advance((size[1] + 8) * 0.75)
 
     def _figures(self, page: Page) -> None:
         figures, book, say, top = self.report.figures, self.book, self.say, page.row + 1
@@ -133,7 +137,7 @@ class ResultSheet:
                     max(page.put(0, 0, book.cell(figure.label, style)), page.put(1, last, book.cell(figure.shown)))
                 )
             else:
-                cells = [book.cell(figure.label, style), book.cell(number, style), Cell(figure.unit)]
+                cells = [book.cell(figure.label, style), book.cell(number, style), Cell(figure.unit, "cell centred")]
                 cells += self._check(figure, number, page.row) if checked else []
                 ends = [Num(end, figure.decimals) for end in figure.interval] if figure.interval else [None, None]
                 page.line([*cells, *map(book.cell, ends[: len(intervals)])], to_edge=False)

@@ -1,7 +1,7 @@
 """A result's table as cells, each column that Excel can compute followed by its 検算 formula and mark."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,16 @@ from calc_tools.export.cells import as_number, level_in_words, number_format
 from calc_tools.export.outline import column_heading
 from calc_tools.export.xlsx.book import Book, Cell
 from calc_tools.export.xlsx.formulas import Formulas, match_mark
-from calc_tools.export.xlsx.listing import Cells, Listing, Strip, each_cell, number_cells, style_index, width_for
+from calc_tools.export.xlsx.listing import (
+    WIDEST,
+    Cells,
+    Listing,
+    Strip,
+    each_cell,
+    number_cells,
+    style_index,
+    width_for,
+)
 from calc_tools.export.xlsx.page import Page
 from calc_tools.model.address import cell_name
 from calc_tools.model.message import msg
@@ -26,6 +35,7 @@ class _Field:
     width: float
     cell_at: Callable[[int, int], Cell]  # from the row of the table and that of the sheet
     is_mark: bool = False
+    can_wrap: bool = False
     in_bulk: Cells | None = None
 
 
@@ -57,8 +67,11 @@ class TableCells:
                 in_bulk = number_cells(values.astype(float), style_index(book, "cell", number_format(column.decimals)))
         header = column_heading(column, book.say)
         width = width_for((book.say(column.shown(row)) for row in rows), header)
+        can_wrap = not any(isinstance(book.cell(column.shown(row)).value, float) for row in rows)
         self.fields.append(
-            _Field(header, width, lambda row, _: book.cell(column.shown(row), self._style(row)), in_bulk=in_bulk)
+            _Field(
+                header, width, lambda row, _: book.cell(column.shown(row), self._style(row)), False, can_wrap, in_bulk
+            )
         )
         if not any(self._formula(column, row).value for row in range(min(len(self.table), MOST_CHECKED_ROWS))):
             return
@@ -74,20 +87,20 @@ class TableCells:
         self.fields.append(_Field(book.say(MARK_HEAD), 8, mark, is_mark=True))
 
     def _formula(self, column: ResultColumn, row: int) -> Cell:
-        if not (
-            column.excel and self.formulas and row < MOST_CHECKED_ROWS and (number := as_number(column.shown(row)))
-        ):
+        template = column.excel if column.row_excel is None else column.row_excel[row]
+        if not (template and self.formulas and row < MOST_CHECKED_ROWS and (number := as_number(column.shown(row)))):
             return Cell(None)
         row_id = None if self.table.row_ids is None else int(self.table.row_ids[row])
-        return Cell(self.formulas.fill(column.excel, row_id), "cell", number_format(number.decimals))
+        return replace(self.book.cell(number), value=self.formulas.fill(template, row_id))
 
     @property
     def widths(self) -> list[float]:
-        return [field.width for field in self.fields]
+        """Under a result, where long text wraps."""
+        return [min(field.width, 30) if field.can_wrap else field.width for field in self.fields]
 
     def write_on(self, page: Page) -> None:
         page.text(self.book.say(self.table.title), "bold")
-        to_edge = self.widths[-1] > page.widths[len(self.fields) - 1]
+        to_edge = self.fields[-1].can_wrap and self.fields[-1].width > page.widths[len(self.fields) - 1]
         page.line([Cell(field.header, "head") for field in self.fields], to_edge)
         top = page.row
         for row in range(len(self.table)):
@@ -96,7 +109,11 @@ class TableCells:
 
     def write_alone(self, listing: Listing, note: str) -> None:
         def strip(field: _Field) -> Strip:
-            cells = each_cell(self.book, lambda row: field.cell_at(row, listing.first_row + row))
+            def cell_at(row: int) -> Cell:
+                cell = field.cell_at(row, listing.first_row + row)
+                return replace(cell, style=f"{cell.style} wrap") if field.width >= WIDEST else cell
+
+            cells = each_cell(self.book, cell_at)
             return Strip([Cell(field.header, "head")], field.in_bulk or cells, field.width)
 
         if len(self.table) > MOST_CHECKED_ROWS and any(field.is_mark for field in self.fields):

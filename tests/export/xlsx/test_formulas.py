@@ -1,0 +1,105 @@
+"""LibreOffice computes every 検算 formula from scratch."""
+
+from dataclasses import replace
+
+import openpyxl
+import pytest
+
+from calc_tools.analyses.registry import ANALYSES
+from calc_tools.export.files import ExportOptions, export
+from calc_tools.export.xlsx import listing
+from calc_tools.model.report import Figure, ResultColumn, ResultTable
+from calc_tools.model.table import table_of
+from tests.export.office import cells_of, needs_office, recalculated, row_of
+from tests.export.plant import FAILING_ROW, LEFT_OUT_ROW, example_report, plant_reports, report_of
+
+pytestmark = needs_office
+FIRST_READING_ROW, OUTER_COLUMN, VALUE, FORMULA, MARK = 6, 5, 1, 3, 4
+
+
+def by_groups():
+    report = report_of("compare", table_of("t", {"x": [1, 10, 2, 30, 6], "g": list("ababa")}), value="x", group="g")
+    table = ResultTable(
+        "t", "t", (ResultColumn("m", "m", [3, 20], row_excel=["AVERAGE({group1})", "AVERAGE({group2})"]),)
+    )
+    figures = (Figure("quoted", "quoted", 10, excel='LEN("{x}T.INV(")+COUNTIF({x2},"b")-1'),)
+    return replace(report, figures=figures, tables=(table,), subgroups=report.origin.uses[1].column.values)
+
+
+@pytest.fixture(scope="module")
+def books(tmp_path_factory, drawing):
+    """For each case: the workbook as Kenzan wrote it, and its values as LibreOffice computed them."""
+    folder, plant = tmp_path_factory.mktemp("office"), plant_reports()
+
+    def write(name, reports):
+        export(folder / f"{name}.xlsx", reports, ExportOptions("en"), drawing)
+
+    write("examples", [example_report(analysis) for analysis in ANALYSES])
+    write("plant", [*plant.values(), by_groups()])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(listing, "SHEET_ROWS", 45)
+        write("split", [replace(report_of("describe", value="全長"), charts=())])
+    for name, row in (("changed", FAILING_ROW), ("changed_left_out", LEFT_OUT_ROW)):
+        write(name, [plant["describe"], plant["scores"], plant["imr"]])
+        book = openpyxl.load_workbook(folder / f"{name}.xlsx")
+        book["Data"].cell(FIRST_READING_ROW + row, OUTER_COLUMN).value += 0.001
+        book.save(folder / f"{name}.xlsx")
+    paths = sorted(folder.glob("*.xlsx"))
+    values = recalculated(paths, folder)
+    return {path.stem: (openpyxl.load_workbook(path), values[path.stem]) for path in paths}
+
+
+def marks(written, computed):
+    found = [cell for cell in cells_of(written) if str(cell.value).startswith("=IF(ISNUMBER(")]
+    return {
+        (cell.parent.title, cell.coordinate, cell.parent.cell(cell.row, 1).value): computed[cell.parent.title][
+            cell.coordinate
+        ].value
+        for cell in found
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "fewest"), [("examples", 80), ("plant", 300), ("split", 10), ("changed_left_out", 100)]
+)
+def test_every_formula_agrees(books, name, fewest):
+    found = marks(*books[name])
+    assert len(found) >= fewest
+    assert {place: mark for place, mark in found.items() if mark != "○"} == {}
+    summary = [cell.value for row in books[name][1].worksheets[0].iter_rows() for cell in row]
+    assert "○ Excel agrees" in summary and "× Excel differs" not in summary
+
+
+def test_every_figure_that_has_a_formula_gets_one(books):
+    written, _ = books["examples"]
+    for number, analysis in enumerate(ANALYSES, 1):
+        sheet = next(sheet for sheet in written if sheet.title.startswith(f"{number} "))
+        wanted = [
+            each for each in example_report(analysis).figures if each.excel and isinstance(each.value, int | float)
+        ]
+        given = [row for row in sheet.iter_rows(min_col=MARK + 1, max_col=MARK + 1) if row[0].data_type == "f"]
+        assert len(given) >= len(wanted), analysis.name
+
+
+def test_one_digit_changed_in_one_reading_turns_the_marks(books):
+    _, computed = books["changed"]
+    described = computed.worksheets[1]
+    assert [row_of(described, label)[MARK].value for label in ("Mean", "Maximum", "Minimum")] == ["×", "×", "○"]
+    assert row_of(described, "Maximum")[FORMULA].value == 10.063
+    assert row_of(described, "Maximum")[VALUE].value == 10.062
+    summary = [cell.value for row in computed.worksheets[0].iter_rows() for cell in row]
+    assert summary.count("× Excel differs") == 3
+
+
+def test_data_past_the_last_row_goes_on_further_sheets(books):
+    written, _ = books["split"]
+    sheets = [sheet for sheet in written if sheet.title.startswith("Data")]
+    numbers = [row[0] for sheet in sheets for row in sheet.iter_rows(min_row=FIRST_READING_ROW, values_only=True)]
+    assert len(sheets) == 3 and numbers == list(range(1, 101))
+
+
+def test_no_result_of_a_formula_is_saved(drawing, tmp_path):
+    """A saved ○ would show in Protected View without anything having been checked."""
+    export(tmp_path / "out.xlsx", [report_of("describe", value="外径")], ExportOptions(), drawing)
+    mean = row_of(openpyxl.load_workbook(tmp_path / "out.xlsx", data_only=True).worksheets[1], "Mean")
+    assert mean[VALUE].value > 10 and (mean[FORMULA].value, mean[MARK].value) == (None, None)
