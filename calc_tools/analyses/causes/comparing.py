@@ -13,7 +13,7 @@ from calc_tools.model.display import Num, decimals_against
 from calc_tools.model.message import Message, Shown, msg
 from calc_tools.model.report import Check, Figure, ResultColumn
 from calc_tools.stats.capability import indices
-from calc_tools.stats.exact import deviations
+from calc_tools.stats.correlation import direction
 from calc_tools.stats.means import TTest
 from calc_tools.stats.ranks import Shift
 from calc_tools.stats.tails import ALPHA
@@ -26,11 +26,12 @@ _SKEWED = msg("A rank test leads, because the readings are skewed and too few fo
 
 def too_skewed(groups: list[Floats]) -> bool:
     """Clearly skewed within the groups, with fewer readings in a group than Cochran's 25 × skewness²."""
-    residuals = np.concatenate([deviations(values) for values in groups])
-    if len(residuals) < 8 or not residuals.any():
+    # Each group is scaled by its own spread, or a wide group's chance lopsidedness would pass for skew.
+    scaled = [direction(values) * math.sqrt(len(values)) for values in groups if len(values) > 2 and np.ptp(values)]
+    if sum(map(len, scaled)) < 8:
         return False
-    z = residuals / np.abs(residuals).max()
-    skewness = abs(float((z * z * z).mean() / (z * z).mean() ** 1.5))
+    z = np.concatenate(scaled)
+    skewness = abs(float((z * z * z).mean()))
     return skewness > max(1, 2.6 * math.sqrt(6 / len(z))) and min(map(len, groups)) < 25 * skewness**2
 
 

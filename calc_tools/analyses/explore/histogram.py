@@ -11,6 +11,7 @@ from calc_tools.analyses.charts import histogram_bars, histogram_chart, spec_lin
 from calc_tools.analyses.control.specs import SpecParams, chosen_spec, spec_source, unit_doubt
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import ANY_KIND, NUMBER, Analysis, Example, Param, Real, Words
+from calc_tools.analyses.explore.inputs import read_together
 from calc_tools.analyses.explore.strata import (
     GROUP,
     GROUP_WORDS,
@@ -73,7 +74,7 @@ def _edges(values: Floats, width: float | None) -> Floats:
 
 
 def compute(data: Data, params: HistogramParams) -> Classed:
-    readings = data.readings(params.value, *filter(None, [params.group]))
+    readings = read_together(data, [params.value], [params.group] if params.group else [])[0]
     readings = replace(readings, column=replace(readings.column, spec=chosen_spec(readings.column, params)))
     strata = Strata([params.value], [readings])
     if params.group and len(strata := by_column(data, readings, params.group, params.period)) > _MOST_STRATA:

@@ -11,7 +11,14 @@ from calc_tools.model.message import Message, msg
 from calc_tools.model.problem import NeedsInput, Problem
 
 
+def require_workable(values: Floats) -> None:
+    """Their squares must fit a float. The engine words the overflow."""
+    if len(values) and (largest := float(np.abs(values).max())) and not 1e-100 < largest < 1e100:
+        raise OverflowError
+
+
 def require_spread(name: str, values: Floats) -> None:
+    require_workable(values)
     if values.min() == values.max():
         raise Problem(
             msg(
@@ -49,7 +56,10 @@ def read_together(data: Data, names: Sequence[str], others: Sequence[str] = (), 
     require_distinct([*names, *others])
     first = data.readings(*names, *others, at_least=at_least)
     columns = [data.table.column(name) for name in names[1:]]
-    return [first, *(replace(first, column=each, values=each.values[first.positions]) for each in columns)]
+    found = [first, *(replace(first, column=each, values=each.values[first.positions]) for each in columns)]
+    for readings in found:
+        require_workable(readings.values)
+    return found
 
 
 def count_only(data: Data, positions: Ints, *, as_unpaired: bool = False) -> None:

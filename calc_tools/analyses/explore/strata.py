@@ -9,7 +9,7 @@ import numpy as np
 from calc_tools.analyses.charts import axis_for, spec_lines
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import Choice, Param, Words
-from calc_tools.analyses.explore.inputs import count_only, require_distinct
+from calc_tools.analyses.explore.inputs import count_only, read_together, require_distinct
 from calc_tools.analyses.grouping import group_rows
 from calc_tools.analyses.repeating import PERIODS, shortened
 from calc_tools.model.chart import Axis, Chart, Mark
@@ -143,9 +143,9 @@ def read_strata(
     if group and others:
         raise Problem(msg("Give either a group column or other columns to compare with, not both."))
     if group:
-        return by_column(data, data.readings(value, group), group, period, levels)
+        return by_column(data, read_together(data, [value], [group])[0], group, period, levels)
     require_distinct([value, *others])
-    parts = [data.readings(name) for name in (value, *others)]
+    parts = [read_together(data, [name])[0] for name in (value, *others)]
     if len(units := dict.fromkeys(part.column.unit for part in parts if part.column.unit)) > 1:
         text = msg("These columns have different units ({units}), so their values cannot be compared.")
         raise Problem(text.fill(units=tuple(units)))

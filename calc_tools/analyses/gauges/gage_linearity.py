@@ -111,6 +111,8 @@ def present(result: Linearity, data: Data, params: LinearityParams) -> Report:
     ]
     checks = [Check("warning", text) for text in findings[1:]]
     checks += resolution_check(biases.column.values[biases.positions], tolerance)
+    if result.bend:
+        figures.append(p_figure("lack_of_fit_p", msg("p-value for curvature"), result.bend.p))
     if tolerance:
         share = 100 * abs(largest) / float(tolerance)
         figures.append(Figure("pct_tolerance", msg("Largest bias, % of tolerance"), share, 1, "%"))

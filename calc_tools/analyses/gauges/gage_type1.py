@@ -13,7 +13,7 @@ from calc_tools.analyses.charts import axis_for
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import Analysis, Exact, Example, Param, Params, Real, Words
 from calc_tools.analyses.explore.evidence import p_figure, p_said
-from calc_tools.analyses.explore.inputs import missing
+from calc_tools.analyses.explore.inputs import missing, read_together
 from calc_tools.analyses.gauges.study import (
     BIAS,
     REFERENCE_WORDS,
@@ -57,7 +57,7 @@ class Type1:
 
 
 def compute(data: Data, params: Type1Params) -> Type1:
-    readings = data.readings(params.value, at_least=5)
+    readings = read_together(data, [params.value], at_least=5)[0]
     if (tolerance := tolerance_of(readings.column, params.tolerance)) is None:
         raise missing("tolerance", TOLERANCE)
     if not (summary := moments(readings.values)).squares:

@@ -209,8 +209,12 @@ def present(result: Lives, data: Data, params: WeibullParams) -> Report:
     columns = (
         ResultColumn("share", msg("Share failed (%)"), _SHARES),
         *(
-            replace(digits_column(*each, count=4 + max(0, round(math.log10(fit.shape)) - 1)), unit=unit)
-            for each in (("life", times.column.name, lives), ("lower", LOWER_END, lows), ("upper", UPPER_END, highs))
+            replace(digits_column(key, label, values, 4 + max(0, round(math.log10(fit.shape)) - 1)), unit=unit)
+            for key, label, values in (
+                ("life", times.column.name, lives),
+                ("lower", LOWER_END, lows),
+                ("upper", UPPER_END, highs),
+            )
         ),
     )
     return Report(
