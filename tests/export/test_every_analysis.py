@@ -34,8 +34,8 @@ def test_example_goes_through_every_renderer(analysis, drawing, qtbot, tmp_path)
     def has_the_figures(cells):
         return all(any(cell == pytest.approx(value, rel=1e-5) for cell in cells) for value in expected)
 
-    workbook = CalamineWorkbook.from_path(tmp_path / "out.xlsx", load_merged_cells=False)
-    cells = [cell for row in workbook.get_sheet_by_index(1).to_python() for cell in row]
+    workbook = CalamineWorkbook.from_path(tmp_path / "out.xlsx")
+    cells = [cell for row in workbook.get_sheet_by_index(1, load_merged_cells=False).to_python() for cell in row]
     assert has_the_figures(cells) and made_with() in cells
     with ZipFile(tmp_path / "out.xlsx") as archive:
         parts = [name for name in archive.namelist() if parseString(archive.read(name))]

@@ -98,7 +98,7 @@ class Placeholders:
         return found[0].value
 
     def listed(self) -> list[tuple[str, Entry]]:
-        """Each placeholder as it is to be typed: the general ones, those of a repeated row, and those of each result."""
+        """With their braces: the general ones, those of a repeated row, and those of each result."""
         named = {owner: dict(_shortest_names(entries)) for owner, entries in self.entries.items()}
         of_each = {key: entry for owner in self.characteristics[::-1] for key, entry in named[owner].items()}
         ambiguous = {entry.key for key, entry in of_each.items() if key != entry.key}
