@@ -131,6 +131,7 @@ class Analysis(Generic[P, R]):
     checked_against: str
     example: Example
     needs_table: bool = True
+    row_bound: tuple[str, ...] = ()  # parameters that hold for one file alone; see Report.next_params
     makes_table: bool = False  # its report may hold a new table, which other requests can then read
 
     @cached_property

@@ -1,10 +1,11 @@
 """A result as plain data. Values are unrounded; text is translated when it is shown."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from numpy.typing import NDArray
+from pydantic import JsonValue
 
 from calc_tools.model.chart import Chart
 from calc_tools.model.conventions import Conventions
@@ -132,6 +133,7 @@ class Report:
     method: tuple[Text, ...] = ()  # the formulas and conventions that were used
     spec: Spec | None = None  # what x was judged by
     subgroups: Ints | None = None  # the subgroup of each used reading of x
+    next_params: Mapping[str, JsonValue] | None = None  # for another file, with what row-bound ones gave as numbers
     new_table: Table | None = None  # replaces the open table of its name, or joins them
 
     title: Text = ""

@@ -39,13 +39,18 @@ class Options:
     printed: bool = False
     rules: Rules = field(default_factory=lambda: RULE_SETS["default"])
     center: float | None = None
-    sigma: float | None = None
+    sigma: float | None = None  # on a Laney chart, σz
+    rate: float | None = None  # of a chart of counts, in place of its centre
     posted: tuple[Limits | None, Limits | None] = (None, None)  # of the upper panel and of the lower one
     weight: float = 0.2
     width: float = 3.0
     k: float = 0.5
     h: float = 5.0
     points: int = 0  # in all stages together; the engine fills it in
+
+    @property
+    def centre_given(self) -> bool:
+        return self.center is not None or self.rate is not None
 
 
 @dataclass(frozen=True)
@@ -175,7 +180,7 @@ def plot(
         ]
         scores = kind.scores(part, process) if kind.scores else found[0].z
         assert scores is not None
-        if shift := find_shift(scores, len(breaks) + 1, centre_given=posted or options.center is not None):
+        if shift := find_shift(scores, len(breaks) + 1, centre_given=posted or options.centre_given):
             shifts.append(replace(shift, point=start + shift.point))
         stages.append(Stage(start, stop, process))
         panels.append(found)

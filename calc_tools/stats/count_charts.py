@@ -47,16 +47,18 @@ def dispersion(points: Counts, rate: float, binomial: bool, printed: bool = Fals
 
 def _estimate(points: Counts, options: Options, *, binomial: bool, as_rate: bool, laney: bool) -> Process:
     """The centre is the rate for one unit, and sigma the factor on its sampling error."""
-    rate = points.rate if options.center is None else options.center / (1 if as_rate else float(points.sizes.mean()))
+    rate = options.rate or points.rate
+    if options.center is not None:
+        rate = options.center / (1 if as_rate else float(points.sizes.mean()))
     if rate <= 0 or (binomial and rate >= 1):
-        if options.center is not None:
+        if options.centre_given:
             raise Problem(msg("The centre line must be over 0, and for a share of defectives under 1 (2% is 0.02)."))
         if options.posted[0]:
             return Process(rate, math.nan)
         if rate > 0:
             raise Problem(msg("Every piece is counted as defective, so limits cannot be set. Check the two columns."))
         raise Problem(msg("Not one defect is counted in this period, so limits cannot be set."))
-    factor = dispersion(points, rate, binomial, options.printed) if laney else 1.0
+    factor = options.sigma or dispersion(points, rate, binomial, options.printed) if laney else 1.0
     if not factor:
         raise Problem(msg("The rate does not vary between neighbouring points, so Laney’s limits cannot be set."))
     return Process(rate, factor)

@@ -8,6 +8,7 @@ from calc_tools.model.problem import Problem, Progress, no_progress
 from calc_tools.model.request import Request
 from calc_tools.model.table import Table
 from calc_tools.sheets.reading import Reading, read_file
+from calc_tools.workspace.fixed_limits import with_fixed_limits
 from calc_tools.workspace.matching import (
     another_part,
     form_differences,
@@ -18,6 +19,8 @@ from calc_tools.workspace.matching import (
 )
 from calc_tools.workspace.opening import add_reading
 from calc_tools.workspace.state import Card, Workspace
+
+_TYPED_LIMITS = {"lsl", "usl", "spec", "house_lower", "house_upper", "center", "sigma", "rate", "lcl", "ucl"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +57,7 @@ def repeat(project: Workspace, reading: Reading, path: Path | None = None, sheet
     pairs = continuations(project, reading)
     if not pairs:
         raise no_continuation(project, reading)
+    project, remarks = with_fixed_limits(project)
     workspace = add_reading(Workspace(conventions=project.conventions), reading, path, sheet)
     differences, taken = [], {new.name for new in pairs.values()}
     for name, new in pairs.items():
@@ -72,7 +76,6 @@ def repeat(project: Workspace, reading: Reading, path: Path | None = None, sheet
         return request.model_copy(update={"table": pairs[request.table].name}) if request.table in pairs else request
 
     cards = [(card, card.request) for card in project.cards if card.request and card.request.table not in unpaired]
-    remarks = []
     if selected := sum(bool(request.selection) for _, request in cards):
         remarks.append(msg("{count} results were for selected rows, and were not repeated.", count=selected))
     if any(project.table(name).left_out for name in pairs):
@@ -97,5 +100,5 @@ def repeat(project: Workspace, reading: Reading, path: Path | None = None, sheet
 
 def _has_own_limits(project: Workspace, table: str) -> bool:
     requests = [card.request for card in project.cards if card.request and card.request.table == table]
-    typed = any({"lsl", "usl", "center", "sigma", "lcl", "ucl"} & set(request.params) for request in requests)
+    typed = any(_TYPED_LIMITS & set(request.params) for request in requests)
     return typed or any(each.table == table for each in project.limits)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from calc_tools.analyses.control.capability_study import Distribution, Study, index_name, shown_index, with_left_out
 from calc_tools.analyses.control.judging import Judged
 from calc_tools.analyses.control.samples import WITHIN_SIGMA, Sample, sigma_formula
+from calc_tools.analyses.control.specs import failure_formula
 from calc_tools.model.conventions import Conventions
 from calc_tools.model.display import significant
 from calc_tools.model.message import Text, msg
@@ -97,7 +98,13 @@ def _ppm_figures(result: Capability) -> list[Figure]:
         return Figure(key, label, value, min(significant(value, 2), 4), "ppm", excel=result.excel(formula))
 
     figures = [
-        Figure("out_of_spec", msg("Out of spec"), failed, 0),
+        Figure(
+            "out_of_spec",
+            msg("Out of spec"),
+            failed,
+            0,
+            excel=result.excel(failure_formula(result.spec)) if result.sample.column.bounds is None else None,
+        ),
         Figure(
             "ppm_observed",
             msg("Observed out of spec"),

@@ -36,7 +36,7 @@ def decimals_of(result: Charted) -> int:
 def _is_plain(result: Charted) -> bool:
     """Whether the limits come from all of the data and nothing else, so that a short formula gives them."""
     options = result.options
-    given = options.center is not None or options.sigma or any(options.posted)
+    given = options.centre_given or options.sigma or any(options.posted)
     return not given and result.basis is None and len(result.plot.stages) == 1
 
 

@@ -93,7 +93,7 @@ def _breaks(data: Data, params: ChartParams, timeline: Timeline) -> list[int]:
         raise NeedsInput(
             msg("That makes more than {limit} stages. Choose a coarser column.", limit=_MOST_STAGES), "stage"
         )
-    if (short := np.diff([0, *breaks, len(timeline)]) < 2).any():
+    if len(breaks) and (short := np.diff([0, *breaks, len(timeline)]) < 2).any():
         name = timeline.name([0, *breaks][int(short.argmax())])
         raise NeedsInput(msg("The stage from {name} has one point, too few to set limits from.", name=name), "stage")
     return [int(point) for point in breaks]
@@ -125,12 +125,18 @@ def _with_choices(options: Options, data: Data, params: ChartParams, column: Col
         rules=rules_of(data.conventions, params.rule_set, params.rules),
         center=params.center,
         sigma=params.sigma,
+        rate=params.rate if chart in COUNT_CHARTS else None,
         posted=_posted(params, column, chart),
         weight=params.weight,
         width=params.width,
         k=params.k,
         h=params.h,
     )
+
+
+def _limits_are_known(params: ChartParams) -> bool:
+    """Then a single new point can be judged."""
+    return bool(params.rate) or (params.center is not None and params.sigma is not None)
 
 
 def _of_measurements(data: Data, params: ChartParams, checks: Sequence[Check]) -> Charted:
@@ -143,9 +149,10 @@ def _of_measurements(data: Data, params: ChartParams, checks: Sequence[Check]) -
         slots = row_slots(data)
     else:
         slots = chosen_slots(data, params, needed=params.chart in _OF_SUBGROUPS)
-    sample = read_sample(data, names, slots)
+    sample = read_sample(data, names, slots, at_least=1 if _limits_are_known(params) else 2)
     groups, checks = sample.groups, [*checks, *slots.checks]
-    require_points(sample.timeline)
+    if not _limits_are_known(params):
+        require_points(sample.timeline)
     chart = params.chart or fitting_chart(groups)
     if chart in _OF_SUBGROUPS and groups.single and slots.formed is None:
         raise NeedsInput(NEEDS_SUBGROUPS, "subgroup")
@@ -181,11 +188,12 @@ def _of_counts(data: Data, params: ChartParams, checks: Sequence[Check]) -> Char
     sized = params.size or params.fixed_size or data.table.column(name).kind == "mark"
     chart = params.chart or ("p" if sized else "c")
     sample = read_count_sample(data, params, name, chart)
-    require_points(sample.timeline)
+    if not _limits_are_known(params):
+        require_points(sample.timeline)
     options = _with_choices(
         Options(printed=data.conventions.constants == "printed"), data, params, sample.column, chart
     )
-    if params.sigma or params.spread_ucl:
+    if (params.sigma and not chart.startswith("laney")) or params.spread_ucl:
         raise NeedsInput(msg("On a chart of counts, σ follows from the centre line. Give that alone."), "sigma")
     basis = _basis(data, params, sample.timeline)
     found = plot(COUNT_CHARTS[chart], sample.counts, options, _breaks(data, params, sample.timeline), basis)

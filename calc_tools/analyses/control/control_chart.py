@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 import numpy as np
+from pydantic import JsonValue
 
 from calc_tools.analyses.charts import axis_for, spec_lines
 from calc_tools.analyses.control.chart_figures import decimals_of, figures_of, points_table, stages_table
+from calc_tools.analyses.control.chart_kinds import CHARTS
 from calc_tools.analyses.control.chart_marks import PanelStyle, control_charts, left_out_mark, points_mark, remarks
-from calc_tools.analyses.control.chart_params import CHARTS, ChartParams
+from calc_tools.analyses.control.chart_params import ChartParams
 from calc_tools.analyses.control.chart_setup import Charted, JointSample, compute
 from calc_tools.analyses.control.counts import BINOMIAL, CountSample
 from calc_tools.analyses.control.judging import judge
@@ -25,6 +27,7 @@ from calc_tools.model.report import Check, Report, ResultColumn, ResultTable
 from calc_tools.stats.count_charts import dispersion
 
 _OVERDISPERSED = 1.5
+_ROW_BOUND = ("baseline", "stage_rows", "stage_from")
 _METHODS = {
     "xbar_r": msg("Limits = mean ± 3σ/√n. Range chart: (d2 ± 3·d3)·σ, not under 0."),
     "xbar_s": msg("Limits = mean ± 3σ/√n. s chart: (c4 ± 3√(1 − c4²))·σ, not under 0."),
@@ -110,7 +113,7 @@ def _checks(result: Charted, params: ChartParams) -> list[Check]:
     stages = result.plot.stages
     points = min((stage.stop - stage.start for stage in stages), default=len(sample.timeline))
     points = points if result.basis is None else int(result.basis.sum())
-    given = options.posted[0] or (options.center is not None and (options.sigma or isinstance(sample, CountSample)))
+    given = options.posted[0] or (options.centre_given and (options.sigma or isinstance(sample, CountSample)))
     if points < ENOUGH_POINTS and not given:
         text = msg("There is little data: the limits come from {count} points and are provisional.", count=points)
         checks.append(Check("warning", text, msg("Set them again when there are 20 to 25 points.")))
@@ -162,6 +165,25 @@ def _remarks_table(data: Data) -> list[ResultTable]:
     return [ResultTable("change_points", msg("Change points"), columns, data.table.row_ids[rows])]
 
 
+def _next_params(result: Charted, data: Data) -> dict[str, JsonValue] | None:
+    """The limits of the baseline or the last stage, as known values. T² has too many to carry."""
+    if isinstance(result.sample, JointSample):
+        return None
+    params = {name: value for name, value in data.request.params.items() if name not in (*_ROW_BOUND, "stage")}
+    process, slots = result.plot.stages[-1].process, result.sample.timeline.slots
+    params["chart"] = result.chart
+    if isinstance(result.sample, CountSample):
+        params |= {"rate": process.center} if process.center else {}
+    elif not result.options.posted[0]:
+        params["center"] = process.center
+    if isinstance(result.sample, Sample) and not ("subgroup_size" in params or "across" in params):
+        # The next file may be too short for its lots to be taken as subgroups unasked.
+        params |= {"subgroup": slots.column.name} if slots.column else {"subgroup_size": 1}
+    if process.sigma > 0 and (isinstance(result.sample, Sample) or result.chart.startswith("laney")):
+        params["sigma"] = process.sigma
+    return params
+
+
 def present(result: Charted, data: Data, params: ChartParams) -> Report:
     sample, timeline = result.sample, result.sample.timeline
     signals = Signals(result.plot, timeline, result.options.rules, STATISTICS[result.chart])
@@ -185,6 +207,7 @@ def present(result: Charted, data: Data, params: ChartParams) -> Report:
         _method(result, params),
         spec=sample.column.spec if isinstance(sample, Sample) else None,
         subgroups=sample.subgroup_of_reading if isinstance(sample, Sample) else None,
+        next_params=_next_params(result, data),
         title=CHARTS[result.chart].label,
     )
 
@@ -205,6 +228,7 @@ CONTROL_CHART = Analysis(
         "안정한지, 안정성, 공정 안정, 공정 이상, 이상 판정, 관리 이탈, 이상 징후, 변화점, 변경점, UCL, LCL, SPC",
     ),
     params=ChartParams,
+    row_bound=_ROW_BOUND,
     compute=compute,
     present=present,
     method="X̄-R, X̄-s, median-R, individuals, p, np, c, u, Laney p′ and u′, EWMA, CUSUM and Hotelling's T². Three-sigma "

@@ -17,6 +17,7 @@ from calc_tools.analyses.control.timeline import (
 )
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.explore.inputs import require_all, require_counts
+from calc_tools.analyses.explore.inspected import ONCE_PER_LOT, inspection_of_row
 from calc_tools.model.decimals import Floats, Ints
 from calc_tools.model.message import msg
 from calc_tools.model.problem import NeedsInput, Problem
@@ -38,7 +39,7 @@ class CountSample:
 
 
 def _read_counts(data: Data, name: str) -> Readings:
-    readings = data.readings(name, at_least=2)
+    readings = data.readings(name)
     if readings.column.kind == "number":
         require_counts(data, readings)
         return readings
@@ -79,28 +80,21 @@ def _slots(data: Data, params: ChartParams, column: Column) -> Slots:
 
 
 def _inspected(data: Data, params: ChartParams, size: str, timeline: Timeline) -> tuple[Floats, tuple[Check, ...]]:
-    """A defect log often repeats a lot's number inspected on the row of each defect type. Then it counts once."""
+    """For each point. It may stand on every row of the point, or on one alone."""
     readings = data.readings(size)
     rule = msg("{column} must be over zero, but {row} is {value}. Correct it, or leave the row out.")
     require_all(data, readings, (readings.values > 0) | ~np.isin(readings.positions, timeline.positions), rule)
     sizes, starts = readings.column.values[timeline.positions], np.cumsum(timeline.sizes) - timeline.sizes
-    largest, total = np.fmax.reduceat(sizes, starts), np.add.reduceat(np.nan_to_num(sizes), starts)
     given = np.add.reduceat(np.isfinite(sizes).astype(np.int64), starts)
     if (unsized := (given == 0) | ((given > 1) & (given < timeline.sizes))).any():
         text = msg("{row} has no number inspected, so no rate can be given. Fill it in or leave the row out.")
         raise Problem(text.fill(row=timeline.name(int(unsized.argmax()))))
-    if params.inspected == "each_row" or not (given > 1).any():
-        return total, ()
-    if (np.fmin.reduceat(sizes, starts) != largest).any():
-        if params.inspected:
-            raise Problem(msg("{column} differs within a lot or day, so it cannot count once for each.", column=size))
-        return total, ()
-    if params.inspected is None and len(np.unique(largest[given > 1])) < 3:
-        text = msg("{column} is the same on every row of a lot or day. Is it for each row, or for the whole lot?")
-        raise NeedsInput(text.fill(column=size), "inspected", ("each_row", "each_lot"))
-    return largest, (
-        Check("info", msg("The number inspected repeats within each lot or day, so it was counted once.")),
-    )
+    known, points = np.isfinite(sizes), timeline.point_of_reading
+    positions = timeline.positions[known]
+    present = Readings(readings.column, sizes[known], positions, data.table.row_ids[positions])
+    firsts = np.unique(inspection_of_row(data, present, params.inspected, points[known]), return_index=True)[1]
+    total = np.bincount(points[known][firsts], present.values[firsts]).astype(float)
+    return total, (Check("info", ONCE_PER_LOT),) if len(firsts) < len(present) else ()
 
 
 def _left_out(data: Data, params: ChartParams, column: Column, chart: str) -> tuple[Floats, Ints]:
@@ -119,7 +113,7 @@ def read_count_sample(data: Data, params: ChartParams, name: str, chart: str) ->
     readings = _read_counts(data, name)
     if params.size:
         readings = _without_days_off(data, readings, data.table.column(params.size))
-    if len(readings) < 2:
+    if len(readings) < (1 if params.rate else 2):
         raise Problem(msg("A control chart needs at least two points."))
     timeline, order = arrange(slots, readings.positions)
     counted = np.where(data.matching(params.matching)[readings.positions], readings.values, 0)

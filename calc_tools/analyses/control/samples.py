@@ -1,5 +1,6 @@
 """A characteristic's readings in their subgroups, and the chart and sigma that go with them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
@@ -115,8 +116,12 @@ class Sample:
         return self.column.name if len(self.columns) == 1 else f"{self.columns[0].name}–{self.columns[-1].name}"
 
     def excel(self, formula: str | None) -> str | None:
-        """Formulas read one column."""
-        return formula if len(self.columns) == 1 else None
+        """Of readings laid across, only the functions that take several ranges can be given."""
+        if formula is None or len(self.columns) == 1:
+            return formula
+        ranges = ",".join(f"{{x{index + 1}}}" for index in range(len(self.columns)))
+        formula = formula.replace("({x})", f"({ranges})")
+        return None if re.search(r"\{(x|ranges|sds|moving_ranges)\}", formula) else formula
 
     @property
     def subgroup_of_reading(self) -> Ints | None:
@@ -204,15 +209,16 @@ def sigma_in_words(options: Options) -> Message:
 
 
 def sigma_formula(groups: Subgroups, options: Options) -> str | None:
-    """In Excel, where one constant serves all subgroups."""
-    size = int(groups.sizes[0])
+    """In Excel. Subgroups of unequal size look up their constants."""
     if options.method == "mr":
         return f"AVERAGE({{moving_ranges}})/{d2(2, options.printed)!r}" if groups.single else None
-    if options.method == "pooled" and groups.sizes.min() > 1:
+    if options.method == "pooled":
         bias = c4(len(groups.values) - len(groups) + 1, options.printed)
         return f"SQRT(SUMPRODUCT({{sizes}}-1,{{sds}},{{sds}})/(SUM({{sizes}})-COUNT({{sizes}})))/{bias!r}"
-    if np.ptp(groups.sizes):
-        return None
-    if options.method == "rbar":
-        return f"AVERAGE({{ranges}})/{d2(size, options.printed)!r}"
-    return f"AVERAGE({{sds}})/{c4(size, options.printed)!r}"
+    spreads, constant = ("{ranges}", d2) if options.method == "rbar" else ("{sds}", c4)
+    sizes = np.flatnonzero(np.bincount(groups.sizes)).tolist()
+    constants = ",".join(repr(constant(size, options.printed)) if size > 1 else "1" for size in sizes)
+    if len(sizes) == 1:
+        return f"AVERAGE({spreads})/{constants}"
+    lookup = f"LOOKUP({{sizes}},{{{','.join(map(str, sizes))}}},{{{constants}}})"
+    return None if options.method == "mvlue" else f"SUMPRODUCT({spreads}/{lookup})/COUNT({spreads})"

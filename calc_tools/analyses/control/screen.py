@@ -38,7 +38,6 @@ _PERIODS = {
     "year": Choice(PERIODS["year"], Words("年別, 年ごと", "by year, yearly", "연도별, 연별")),
 }
 _FALSE_ALARMS = 0.06  # of the verdict on stability
-_OPEN = msg("Click a row to see its detail.")
 
 
 class ScreenParams(Params):
@@ -132,7 +131,8 @@ def _whole_period(rows: list[Glance], data: Data) -> Check:
         text = msg("Nothing that was checked needs attention in the {total} characteristics.", total=len(rows))
     else:
         text = msg("The table has {rows} rows, and {total} columns of numbers.", rows=len(data.table), total=len(rows))
-    return Check(level, text, _OPEN)
+    step = msg("Start with the detail of {column}.", column=first.column.name) if troubled else None
+    return Check(level, text, step)
 
 
 def _in_latest(last: Latest, findings: list[tuple[Level, str, Glance, Shown]]) -> Message:

@@ -8,7 +8,7 @@ from calc_tools.analyses.control.capability_study import GRADE_LEVELS, grade, in
 from calc_tools.analyses.control.samples import fitting_chart, options_for
 from calc_tools.analyses.control.screen_rows import Glance, is_amount, stability_in_words
 from calc_tools.analyses.control.spec_tables import entry
-from calc_tools.analyses.control.specs import sides_of
+from calc_tools.analyses.control.specs import failure_formula, sides_of
 from calc_tools.analyses.control.timeline import Latest, Slots, arrange, date_column
 from calc_tools.analyses.data import Data
 from calc_tools.analyses.grouping import group_rows
@@ -40,6 +40,18 @@ def _link(data: Data, row: Glance) -> Request | None:
     else:
         return None
     return data.request.model_copy(update={"analysis": analysis, "params": {"value": row.column.name}})
+
+
+def _formulas(data: Data, row: Glance) -> dict[str, str | None]:
+    if row.moments is None:
+        return {}
+    use, x = data.uses[row.column.name], f"{{x{list(data.uses).index(row.column.name) + 1}}}"
+    formulas: dict[str, str | None] = {"mean": f"AVERAGE({x})", "sd": f"STDEV.S({x})"}
+    if spec := row.spec:
+        sides = ((spec.upper, f"{spec.upper}-AVERAGE({x})"), (spec.lower, f"AVERAGE({x})-({spec.lower})"))
+        formulas["ppk"] = f"MIN({','.join(room for limit, room in sides if limit is not None)})/(3*STDEV.S({x}))"
+        formulas["out_of_spec"] = None if use.left_out or use.censored else failure_formula(spec, readings=x)
+    return formulas
 
 
 def characteristics_table(data: Data, rows: Sequence[Glance]) -> ResultTable:
@@ -75,8 +87,15 @@ def characteristics_table(data: Data, rows: Sequence[Glance]) -> ResultTable:
         ("spec", msg("Spec"), lambda row: row.spec.in_words() if row.spec else None),
         ("unit", msg("Unit"), lambda row: row.column.unit or None),
     ]
+    formulas = [_formulas(data, row) for row in rows]
     columns = [
-        ResultColumn(key, label, [cell(row) for row in rows], in_house=key == "outside_house")
+        ResultColumn(
+            key,
+            label,
+            [cell(row) for row in rows],
+            in_house=key == "outside_house",
+            row_excel=own if any(own := [each.get(key) for each in formulas]) else None,
+        )
         for key, label, cell in cells
     ]
     return ResultTable(

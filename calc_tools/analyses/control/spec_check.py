@@ -12,6 +12,7 @@ from calc_tools.analyses.control.specs import (
     SpecParams,
     checked,
     chosen_spec,
+    failure_formula,
     no_spec,
     spec_source,
     unit_doubt,
@@ -24,7 +25,6 @@ from calc_tools.model.display import decimals_against, significant
 from calc_tools.model.message import Message, Shown, msg
 from calc_tools.model.problem import NeedsInput, Problem
 from calc_tools.model.report import Check, Figure, Report
-from calc_tools.model.spec import Spec
 from calc_tools.model.table import Column, Status
 
 _MOST_CHARTS = 4
@@ -124,17 +124,6 @@ def _unjudged(result: SpecResult) -> tuple[Shown, ...]:
     return tuple(said)
 
 
-def _failure_formula(spec: Spec | None, low: bool) -> str | None:
-    """At 12 significant digits, as Kenzan judges."""
-    if spec is None:
-        return None
-    limit, exclusive = (spec.lower, spec.lower_exclusive) if low else (spec.upper, spec.upper_exclusive)
-    if limit is None:
-        return "0"
-    places = 11 - (limit.adjusted() if limit else -4)
-    return f"SUMPRODUCT(--(ROUND({{x}},{places}){'<' if low else '>'}{'=' if exclusive else ''}{limit:f}))"
-
-
 def _figures(result: SpecResult, data: Data) -> list[Figure]:
     failed, judged, first = result.count("failed"), result.count("judged"), result.judged[0]
     rate = 100 * failed / judged if judged else None
@@ -149,7 +138,7 @@ def _figures(result: SpecResult, data: Data) -> list[Figure]:
             0,
             headline=True,
             row_ids=rows,
-            excel="{below}+{above}" if spec else None,
+            excel=failure_formula(spec),
         ),
         Figure("judged", msg("Judged"), judged, 0, headline=True, excel="COUNT({x})" if spec else None),
         Figure(
@@ -165,14 +154,14 @@ def _figures(result: SpecResult, data: Data) -> list[Figure]:
                 msg("Under the lower limit"),
                 result.count("low"),
                 0,
-                excel=_failure_formula(spec, True),
+                excel=failure_formula(spec, "<"),
             ),
             Figure(
                 "above",
                 msg("Over the upper limit"),
                 result.count("high"),
                 0,
-                excel=_failure_formula(spec, False),
+                excel=failure_formula(spec, ">"),
             ),
         ]
     if near := [int(each.near.sum()) for each in result.judged if each.near is not None]:

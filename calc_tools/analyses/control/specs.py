@@ -158,3 +158,15 @@ def unit_doubt(spec: Spec, column: Column, values: Floats) -> Check | None:
         column=column.name, typical=Num(float(np.median(values)), column.decimals, column.unit), spec=spec.in_words(),
     )  # fmt: skip
     return Check("warning", text, msg("Check the units, and whether the readings are offsets from the nominal size."))
+
+
+def failure_formula(spec: Spec | None, sides: str = "<>", readings: str = "{x}") -> str | None:
+    """Excel's count of the readings beyond these sides, at 12 significant digits as Kenzan judges."""
+    if spec is None:
+        return None
+    terms = [
+        f"SUMPRODUCT(--(ROUND({readings},{11 - (limit.adjusted() if limit else -4)}){side}{'=' * exclusive}{limit:f}))"
+        for side, limit, exclusive in (("<", spec.lower, spec.lower_exclusive), (">", spec.upper, spec.upper_exclusive))
+        if limit is not None and side in sides
+    ]
+    return "+".join(terms) or None

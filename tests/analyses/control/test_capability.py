@@ -1,12 +1,15 @@
 from dataclasses import replace
 
 import numpy as np
+import openpyxl
 import pytest
 from pytest import approx
 from scipy import stats
 
+from calc_tools.export.files import ExportOptions, export
 from calc_tools.model.problem import Problem
 from calc_tools.model.table import LeftOut, Status, table_of
+from gui.output.drawing import QtDrawing
 
 TWELVE = [9.9, 10.0, 10.1, 10.0, 10.2, 10.4, 10.3, 10.4, 10.4, 9.7, 9.8, 10.0]
 
@@ -20,6 +23,13 @@ def test_one_limit_gives_that_side_and_no_pp(capability, said):
     report = capability([9, 10, 11], usl=13)
     assert (report.values["ppk"], report.values["cpk"], report.values["pp"]) == (1, approx(1.128, abs=5e-4), None)
     assert (report.level, "for reference only" in said(report)) == ("info", True)
+
+
+def test_a_one_sided_study_can_be_exported(capability, qapp, tmp_path):
+    export(tmp_path / "study.xlsx", [capability([9, 10, 11], usl=13)], ExportOptions(), QtDrawing())
+    values = [cell for sheet in openpyxl.load_workbook(tmp_path / "study.xlsx") for row in sheet.values for cell in row]
+    assert "needs both limits" in values
+    assert approx(1.12837917) in values
 
 
 def test_the_histogram_holds_both_spec_lines(capability, marks):
@@ -126,7 +136,7 @@ def test_box_cox_transforms_readings_and_limits_but_only_when_asked(capability, 
 
 
 def test_a_spec_in_a_related_unit_is_converted_and_says_so(capability, measured, calm, said):
-    report = capability(measured("x", calm, unit="mm"), spec="10000±80μm")
+    report = capability(measured("x", calm, unit="mm"), spec="9920μm~10080μm")
     assert (report.values["usl"], "converted to mm" in said(report)) == (10.08, True)
 
 

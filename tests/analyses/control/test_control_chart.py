@@ -240,3 +240,11 @@ def test_t2_finds_a_broken_relation_and_names_the_cause(chart, cells):
 def test_bad_input_is_named(chart, columns, params, words):
     with pytest.raises(Problem, match=words):
         chart(columns, **params)
+
+
+@pytest.mark.parametrize("kind", ["p", "np", "laney_p", "u", "c"])
+def test_count_limits_go_to_the_next_file_as_a_rate(chart, kind):
+    columns = {"bad": [4, 9, 2, 7, 30], "n": [100] * 5}
+    first = chart(columns, chart=kind, count="bad", size="n", baseline=[{"op": "first", "values": ["4"]}])
+    later = chart({"bad": [40], "n": [100]}, **first.next_params)
+    assert (later.values["ucl"], later.values["beyond"]) == (approx(first.values["ucl"]), 1)
