@@ -28,7 +28,7 @@ class Dialog(QDialog):
         stack(*parts, self.problem, self.buttons, on=self, gap=10, margins=(18, 14))
         self.problem.hide()
         if confirm:
-            self.confirm_button = button(confirm[0], lambda: self.attempt(confirm[1]) and self.accept())
+            self.confirm_button = button(confirm[0], lambda: self.accept() if self.attempt(confirm[1]) else None)
             self.buttons.addWidget(self.confirm_button)
             self.confirm_button.setDefault(True)
         self.buttons.addWidget(button(msg("Cancel") if confirm else msg("Close"), self.reject))

@@ -38,6 +38,7 @@ class Colours:
     warning_ground: str
     bad: str
     bad_ground: str
+    on_accent: str = "#FFFFFF"
 
     def of(self, name: str) -> QColor:
         return QColor(getattr(self, name))

@@ -155,8 +155,9 @@ class Banner(QFrame):
         super().__init__()
         styled(self, "banner").setProperty("level", level)
         self.words = stack(*lines, gap=3)
+        self.offers = [button(text, act, "chip") for text, act in offers]
         if offers:
-            self.words.addLayout(Flow(*(button(text, act, "chip") for text, act in offers)))
+            self.words.addLayout(Flow(*self.offers))
         layout = row(sign(level, level, 20), self.words, on=self, gap=8, margins=(10, 7))
         if closable:
             closer = tool("close", msg("Close"), self.dismiss)

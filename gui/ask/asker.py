@@ -1,0 +1,184 @@
+"""A question's way from the box to cards, a reply, or a question back."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from calc_tools.assistant.suggestions import suggestions
+from PySide6.QtCore import QObject
+
+from calc_tools.assistant.answer import Answer, Context, Option
+from calc_tools.assistant.interpreter import answer
+from calc_tools.model.message import Shown, msg
+from calc_tools.model.problem import Progress
+from calc_tools.model.report import Report
+from calc_tools.model.request import Request
+from calc_tools.workspace.cards import add_card, add_reports
+from calc_tools.workspace.results import Results
+from calc_tools.workspace.state import Workspace
+from gui.background import Runner
+from gui.look.layouts import empty
+from gui.look.widgets import Banner, Offer, button, copyable, label
+from gui.look.words import language, say
+
+if TYPE_CHECKING:
+    from gui.workbench import Workbench
+
+_MOST_OPTIONS = 12
+
+
+class Asker(QObject):
+    def __init__(self, bench: "Workbench") -> None:
+        super().__init__(bench)
+        self._bench, self._session, self._window = bench, bench.session, bench.window
+        self.runner, self._suggester = Runner(self), Runner(self)
+        self._draft: tuple[Request, ...] = ()  # of a question that was asked back
+        self._last: list[int] = []  # the cards of the last answer
+        self._session.card_added.connect(self._follow_card)
+
+    def answer(self, question: str, context: Context, progress: Progress) -> Answer:
+        """Off the GUI thread."""
+        return answer(question, context, progress=progress)
+
+    def forget(self) -> None:
+        self._draft, self._last = (), []
+        self.runner.cancel()
+        empty(self._window.reply_place)
+
+    def _follow_card(self, card_id: int) -> None:
+        if card_id not in self._last:
+            self._draft, self._last = (), [card_id]
+            empty(self._window.reply_place)
+
+    def ask(self, question: str) -> None:
+        """A question waits for the data and the answers before it, since it may be about them."""
+        for runner in (self._bench.runner, self.runner):
+            if runner.jobs:
+                runner.start(lambda _: None, lambda _: self._session.when_edited(partial(self._ask_in_turn, question)))
+                return
+        self._session.when_edited(partial(self._ask_in_turn, question))
+
+    def _ask_in_turn(self, question: str) -> None:
+        def start() -> None:
+            if self.runner.jobs:
+                self.ask(question)
+                return
+            context, basis = self._context(), self._session.results
+            self.runner.start(
+                partial(self.answer, question, context),
+                partial(self._take, question, basis),
+                lambda problem: self._take(question, basis, Answer("error", (problem.message,))),
+                msg("Working on the question…"),
+            )
+
+        empty(self._window.reply_place)
+        self._window.notices.withdraw("problem")
+        if self._session.is_stopped:
+            start()
+        else:
+            self._session.when_settled(start)
+
+    def _context(self) -> Context:
+        data, workspace = self._bench.data, self._session.workspace
+        last = tuple(card.request for card in workspace.cards if card.id in self._last and card.request)
+        return Context(
+            tuple(sorted(self._session.tables, key=lambda table: table.name != data.table.name)),
+            workspace.conventions,
+            language(),
+            self._draft or last,
+            data.selected_rows(),
+            data.selected_columns(),
+        )
+
+    def _take(self, question: str, basis: Results, found: Answer) -> None:
+        self._draft = (found.draft,) if found.draft else ()
+        answered, words = found.status == "answered", tuple(map(say, found.text))
+        explanation = [say(each) for each in found.explanation]
+        known = len(self._session.workspace.cards)
+
+        def step(workspace: Workspace) -> Workspace:
+            nonlocal known
+            known = len(workspace.cards)
+            for table in found.new_tables:
+                workspace = workspace.with_table(table)
+            if found.reports:
+                return add_reports(workspace, found.reports, question, found.model, explanation)
+            if answered and (words or explanation) and not found.export:
+                return add_card(workspace, question=question, reply=(*words, *explanation))
+            return workspace
+
+        def show() -> None:
+            if added := [card.id for card in self._session.workspace.cards[known:]]:
+                if found.reports:
+                    self._last = added
+                kept = self._draft, self._last
+                self._session.card_added.emit(added[0], False)
+                self._draft, self._last = kept
+            lines: Sequence[Shown] = found.text if found.reports or not added else ()
+            if lines or found.options or found.draft:
+                self._reply(question, found, lines)
+            if found.export:
+                self._session.when_settled(partial(self._export, found.export))
+
+        self._session.offer(found.reports, basis)
+        self._session.edit(step, show)
+
+    def _export(self, kind: str) -> None:
+        outcomes = self._session.results.outcomes
+        last = [each for key in self._last if isinstance(each := outcomes.get(key), Report)]
+        self._bench.output.export_at_once(last or self._session.results.reports, kind)
+
+    def _reply(self, question: str, found: Answer, lines: Sequence[Shown]) -> None:
+        offers: list[Offer] = [
+            (say(option.label)[:60], partial(self._choose, question, option))
+            for option in found.options[:_MOST_OPTIONS]
+        ]
+        if draft := found.draft:
+            offers.append((msg("Fill in the form"), lambda: self._session.add_card(draft, with_form=True)))
+        elif found.status == "declined":
+            offers.append((msg("Choose an analysis…"), self._bench.choose_analysis))
+        level = "warning" if found.status == "error" else "info"
+        asked = [] if found.status == "answered" else [label(msg("“{question}”", question=question[:120]), "faint")]
+        banner = Banner(level, *asked, *map(copyable, lines), offers=offers, closable=True)
+        banner.closed.connect(lambda: setattr(self, "_draft", ()))
+        empty(self._window.reply_place)
+        self._window.reply_place.addWidget(banner)
+
+    def _choose(self, question: str, option: Option) -> None:
+        if not option.requests:
+            self.ask(option.question)
+            return
+
+        def step(workspace: Workspace) -> Workspace:
+            for request in option.requests:
+                workspace = add_card(workspace, request, question=question if request is option.requests[0] else "")
+            return workspace
+
+        def show() -> None:
+            added = [card.id for card in self._session.workspace.cards[-len(option.requests) :]]
+            self._session.card_added.emit(added[0], False)
+            self._last = added
+
+        self._session.edit(step, show)
+
+    def suggest(self) -> None:
+        """A few questions that fit the table in view."""
+        table, window, spoken = self._bench.data.table, self._window, language()
+        window.ask_box.names = [column.name for column in table.columns]
+
+        def show(questions: Sequence[str]) -> None:
+            empty(window.suggestions)
+            for question in questions:
+                window.suggestions.addWidget(button(question, partial(self.ask, question), "chip"))
+
+        self._suggester.cancel()
+        self._suggester.start(lambda _: suggestions(table, spoken) if table.columns else (), show)
+
+    def show_scope(self) -> None:
+        """A selection limits the next question, so that is said where the question is typed."""
+        empty(self._window.scope_place)
+        if count := self._bench.data.selected_count():
+            text = msg("Only the {count} selected rows will be analysed.", count=count)
+            banner = Banner("warning", label(text), closable=True)
+            banner.closed.connect(self._bench.data.grid.clearSelection)
+            self._window.scope_place.addWidget(banner)

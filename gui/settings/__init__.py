@@ -1,0 +1,1 @@
+"""The conventions of the site and of one project, and saved formulas."""
