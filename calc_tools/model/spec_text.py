@@ -67,6 +67,18 @@ def read_nominal(text: str, decimal_mark: DecimalMark = ".") -> Decimal | None:
     return _number(found["nominal"], decimal_mark) if found else None
 
 
+def write_spec(spec: Spec) -> str:
+    """The limits in a form that `read_spec` reads back."""
+    below, above = "<" if spec.lower_exclusive else "≤", "<" if spec.upper_exclusive else "≤"
+    if spec.lower is None:
+        return "" if spec.upper is None else f"{above} {spec.upper:f}"
+    if spec.upper is None:
+        return f"{'>' if spec.lower_exclusive else '≥'} {spec.lower:f}"
+    if spec.lower_exclusive or spec.upper_exclusive:
+        return f"{spec.lower:f} {below} x {above} {spec.upper:f}"
+    return f"{spec.lower:f} ~ {spec.upper:f}"
+
+
 def shifted(spec: Spec, by: Decimal) -> Spec:
     lower, upper, target = (None if each is None else each + by for each in (spec.lower, spec.upper, spec.target))
     return replace(spec, lower=lower, upper=upper, target=target)
@@ -94,6 +106,8 @@ def _number(text: str, decimal_mark: DecimalMark) -> Decimal | None:
 
 def _spec(kind: str, parts: dict[str, str | None], decimal_mark: DecimalMark, readings_unit: str) -> Spec | None:
     units = {name: plain_unit(parts.get(f"{name}_unit") or "") for name in ("nominal", "a", "b")}
+    if readings_unit == "mm" and units["a"] == "μm" and parts.get("nominal"):
+        units["nominal"] = units["nominal"] or "mm"  # 10±5μm on a size in millimetres
     relative = bool(parts.get("nominal")) and "%" in (units["a"], units["b"]) and units["nominal"] != "%"
     if relative and readings_unit == "%":
         return None

@@ -55,6 +55,8 @@ def _kind(name: str, cells: Cells, habits: Habits, identifies: bool, has_unit: b
     whole = not (cells.numbers[cells.codes < DATE][:_SAMPLE] % 1).any() and not votes["decimal"]
     if whole and not has_unit and (votes["code"] or (identifies and len(positions) > votes["absent"] + votes["date"])):
         return "text", True
+    if whole and votes["text"] and means(name, "item"):
+        return "text", True
     numbers_seen = stored + votes["whole"] + votes["decimal"] + votes["code"] + votes["censored"]
     words = votes["text"] + votes["mark"]
     if dates and dates >= max(numbers_seen, words):

@@ -10,7 +10,11 @@ from calc_tools.model.dates import read_date
 from calc_tools.model.decimals import shown_places
 from calc_tools.model.numbers import read_quantity
 from calc_tools.model.table import Column, Status, Table
-from calc_tools.sheets.cells import number_of, status_of_unread
+from calc_tools.sheets.cells import Cells, number_of, status_of_unread
+from calc_tools.sheets.columns import read_column
+from calc_tools.sheets.habits import Habits
+from calc_tools.sheets.sources.builder import GridBuilder
+from calc_tools.sheets.sources.fields import add_text_rows
 
 
 def with_typed_cells(table: Table, texts: Mapping[tuple[int, str], str]) -> Table:
@@ -22,8 +26,22 @@ def with_typed_cells(table: Table, texts: Mapping[tuple[int, str], str]) -> Tabl
         if row_id in position_of:
             edits[name].append((row_id, position_of[row_id], text.strip()))
     for name, cells in edits.items():
-        table = table.with_column(_edited(table.column(name), cells))
+        table = table.with_column(_edited(_fitted(table.column(name), [text for _, _, text in cells]), cells))
     return table
+
+
+def _fitted(column: Column, texts: list[str]) -> Column:
+    """A column that is still empty takes the kind of what is typed into it."""
+    if column.spec or column.typed or (column.status != Status.MISSING).any() or not any(texts):
+        return column
+    builder = GridBuilder()
+    add_text_rows(builder, [[text] for text in texts])
+    grid = builder.grid("")
+    found = read_column(
+        column.name, Cells(grid, grid.codes[:, 0], grid.numbers[:, 0]), Habits(date_order="ymd"), column.unit
+    )
+    values = np.full(len(column.values), {"number": np.nan, "date": None}.get(found.kind, -1), found.values.dtype)
+    return replace(column, kind=found.kind, values=values, labels=(), unit=found.unit)
 
 
 def _edited(column: Column, cells: list[tuple[int, int, str]]) -> Column:

@@ -58,7 +58,7 @@ _WORDS: dict[str, dict[str, str]] = {
         "reading": r"(測定|実測|計測|検査|試験|分析)(値|結果|データ|寸法)|実測|測定|データ|結果|値|実績値?",
         "subgroup": r"(群|組|サブグループ)の?(番号|no)?",
         "lot": r".{0,4}(ロット|バッチ|チャージ)(番号|no|名)?",
-        "number": r".*(番号|コード|№|品番|型番|図番)|連番|通番|号機|試料|サンプル|シリアル|ショット|キャビ(ティ)?|回数?目|順番?",
+        "number": r".*(番号|コード|№|品番|型番|図番)|連番|通番|号機|試料|サンプル|シリアル|ショット|キャビ(ティ)?|回数?目|回|部品|試行|順番?",
         "date": r".{0,4}(日付|日時|年月日)|(測定|検査|試験|製造|生産|作成|調査|点検|採取|実施|受入)日|月/?日|日|年月",
         "time": r".{0,2}時刻|時間",
         "shift": r"[昼夜朝夕]勤?|日勤|午[前後]|[1-3一二三]直|[早遅]番|[始終]業時?",
@@ -146,7 +146,7 @@ _WORDS: dict[str, dict[str, str]] = {
         "reading": r"(측정|실측|검사|시험)(값|치|결과|데이터)|데이터|결과|값",
         "subgroup": r"(부분)?군(번호|no)?",
         "lot": r".{0,2}(로트|롯트|배치)(번호|no)?|lot번호",
-        "number": r".*(번호|코드|품번)|순번|연번|호기|시료|샘플|회차",
+        "number": r".*(번호|코드|품번)|순번|연번|호기|시료|샘플|회차?|부품|반복",
         "date": r".{0,4}(일자|일시|날짜)|(측정|검사|시험|제조|생산|작성|점검)일|월/?일|일",
         "time": r".{0,2}시각|시간",
         "shift": r"[주야]간?|오[전후]|[1-3]조",
@@ -162,9 +162,9 @@ _WORDS: dict[str, dict[str, str]] = {
     },
 }
 _NAMES: dict[Language, dict[str, str]] = {
-    "ja": {"reading": "測定値", "subgroup": "群", "sample": "試料", "date": "日付", "shift": "直", "sheet": "シート", "file": "ファイル"},
-    "en": {"reading": "Value", "subgroup": "Subgroup", "sample": "Sample", "date": "Date", "shift": "Shift", "sheet": "Sheet", "file": "File"},
-    "ko": {"reading": "측정값", "subgroup": "부분군", "sample": "시료", "date": "날짜", "shift": "근무조", "sheet": "시트", "file": "파일"},
+    "ja": {"reading": "測定値", "lot": "ロット", "subgroup": "群", "sample": "試料", "date": "日付", "shift": "直", "sheet": "シート", "file": "ファイル"},
+    "en": {"reading": "Value", "lot": "Lot", "subgroup": "Subgroup", "sample": "Sample", "date": "Date", "shift": "Shift", "sheet": "Sheet", "file": "File"},
+    "ko": {"reading": "측정값", "lot": "로트", "subgroup": "부분군", "sample": "시료", "date": "날짜", "shift": "근무조", "sheet": "시트", "file": "파일"},
 }  # fmt: skip
 
 SPEC_PARTS = ("house_upper", "house_lower", "house", "upper_offset", "lower_offset", "upper", "lower", "tolerance", "nominal", "spec")  # fmt: skip

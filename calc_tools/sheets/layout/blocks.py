@@ -8,7 +8,7 @@ import numpy as np
 
 from calc_tools.model.grid import Indexes
 from calc_tools.sheets.layout.headers import find_header, numbers_samples
-from calc_tools.sheets.layout.sheet import BLANK, DATE, NUMBER, TEXT, Lines, Sheet, indexes
+from calc_tools.sheets.layout.sheet import BLANK, DATE, NUMBER, SPEC, TEXT, Lines, Sheet, indexes
 from calc_tools.sheets.words import FACTS, SPEC_PARTS, STATISTICS, means
 
 _SEARCHED = 1500  # rows in which a header of numbers is looked for
@@ -60,11 +60,19 @@ def _one_under_another(sheet: Sheet, rows: Indexes, columns: list[int]) -> list[
     filled = part.any(1)
     rows, is_data = rows[filled], ((part == NUMBER) | (part == DATE)).any(1)[filled]
     headings: set[int] = set()
+    listed: set[int] = set()  # rows of a list of specs, which may hold no plain number
     for position in np.flatnonzero(is_data[:_SEARCHED]).tolist():
         follows_data = position > 40 and is_data[position - 1] and rows[position - 1] == rows[position] - 1
         if not follows_data and numbers_samples(sheet, int(rows[position]), columns, headings):
             headings.add(int(rows[position]))
             is_data[position] = False
+    for position in np.flatnonzero(
+        ~is_data[:_SEARCHED] & (sheet.part(rows[:_SEARCHED], columns) == SPEC).any(1)
+    ).tolist():
+        is_data[position] = position > 0 and (
+            position - 1 in listed or _heads_spec_list(sheet, int(rows[position - 1]), columns)
+        )
+        listed |= {position} if is_data[position] else set()
     if not is_data.any():
         return _of_text(sheet, rows, columns)
     # A run is data without a break. Most breaks turn out to lie within one table.
@@ -93,6 +101,15 @@ def _one_under_another(sheet: Sheet, rows: Indexes, columns: list[int]) -> list[
         end = stop
     blocks[-1].pieces.append(rows[end:])
     return blocks
+
+
+def _heads_spec_list(sheet: Sheet, row: int, columns: list[int]) -> bool:
+    texts = sheet.texts(row, columns)
+    return (
+        (sheet.sorts[row, columns] != SPEC).all()
+        and any(means(x, "item") for x in texts)
+        and any(means(x, "spec") for x in texts)
+    )
 
 
 def _could_head(sheet: Sheet, gap: list[int], current: Block) -> bool:
@@ -241,12 +258,18 @@ def is_title_block(sheet: Sheet, block: Block) -> bool:
             return False
         adjacent += any(pair == (NUMBER, NUMBER) for pair in pairwise(sorts))
         labels += [
-            sheet.grid.text(row, x) for x, after in zip(filled, sorts[1:], strict=False) if after in (NUMBER, DATE)
+            sheet.grid.text(row, x)
+            for x, after in zip(filled, sorts[1:], strict=False)
+            if after in (NUMBER, DATE, SPEC)
         ]
     if 3 * adjacent > len(block.body):
         return False
     heading = [text for row in block.head[-1:] for text in sheet.texts(row, block.columns)]
-    if any(means(text, "reading", *SPEC_PARTS) for text in heading[1:]) and means(heading[0], "item", "number"):
+    if (
+        any(means(text, "reading", *SPEC_PARTS) for text in heading[1:])
+        and means(heading[0], "item", "number")
+        and not any(means(x, *FACTS) for x in labels)
+    ):
         return False
     known = any(means(text, *FACTS, *SPEC_PARTS, *STATISTICS, "amount") for text in labels)
     return known or not block.head or len(block.body) < 3

@@ -10,7 +10,8 @@ from calc_tools.model.address import column_letters
 from calc_tools.model.grid import Indexes
 from calc_tools.model.marks import read_mark
 from calc_tools.model.message import msg
-from calc_tools.model.spec_text import read_nominal
+from calc_tools.model.spec import Spec
+from calc_tools.model.spec_text import in_unit, read_nominal, shifted
 from calc_tools.sheets.layout.direction import headers_of
 from calc_tools.sheets.layout.labels import one_line, read_label, unit_in
 from calc_tools.sheets.layout.lines import Frame
@@ -63,10 +64,8 @@ def add_fields(frame: Frame, layout: Layout) -> None:
             and (not headers[column] or sheet.grid.turned)
         ):
             continue
-        if not headers[column] and layout.fields and frame.head and column - 1 in headers and not sheet.grid.turned:
-            headers[column] = headers[column - 1] = (
-                [*headers[column - 1][:1]] if means("".join(headers[column - 1]), "reading") else headers[column]
-            )
+        if not headers[column] and means("".join(headers.get(column - 1, [])), "reading") and usual[column] == NUMBER:
+            headers[column] = headers[column - 1]  # a merge that was lost in saving as text
         field = _field(frame, column, headers[column])
         is_label = usual[column] in (TEXT, DATE) or (
             not field.unit and means(field.name, "subgroup", "lot", "number", "date", "time")
@@ -204,7 +203,8 @@ def with_spec(sheet: Sheet, field: Field, parts: list[Part], unsigned: bool, lay
         found := re.search(r"[φΦøØ⌀] ?[\d.]+$", field.name)
     ):
         parts = [*parts, Part("nominal", found[0], parts[0].cell)]
-    spec, house = assemble(parts, Setting(sheet.decimal_mark, field.unit, typical(sheet, field), unsigned))
+    middle = typical(sheet, field)
+    spec, house = assemble(parts, Setting(sheet.decimal_mark, field.unit, middle, unsigned))
     stated = [part for part in parts if part.role != "nominal" or read_nominal(part.text) is None]
     unread = [
         x
@@ -219,7 +219,19 @@ def with_spec(sheet: Sheet, field: Field, parts: list[Part], unsigned: bool, lay
         layout.notes.append(
             Note(text.fill(column=field.name, cell=unread[0].cell, text=shown), unread[0].cell, "warning")
         )
-    return replace(field, spec=spec or field.spec, house_limits=house)
+    spec = spec or field.spec
+    if spec and spec.target and _are_deviations(in_unit(spec, field.unit), middle):
+        text = msg("The readings of {column} look like deviations from {nominal}, so its limits are taken about zero.")
+        layout.notes.append(Note(text.fill(column=field.name, nominal=spec.target), spec.source, "warning"))
+        spec = shifted(spec, -spec.target)
+    return replace(field, spec=spec, house_limits=house)
+
+
+def _are_deviations(spec: Spec, middle: float | None) -> bool:
+    if middle is None or spec.lower is None or spec.upper is None or spec.target is None:
+        return False
+    reach = float(max(abs(spec.upper - spec.target), abs(spec.lower - spec.target)))
+    return abs(middle) <= 2 * reach and 10 * reach < abs(spec.target)
 
 
 def _sample_labels(frame: Frame, column: int, usual: int) -> Field | None:
@@ -228,7 +240,8 @@ def _sample_labels(frame: Frame, column: int, usual: int) -> Field | None:
     texts = {sheet.label(row, column) for row in frame.body.tolist()} - {""}
     if not texts or all(means(text, "reading") for text in texts) or all(means(text, "weekday") for text in texts):
         return None
-    corner = one_line(next(filter(None, (sheet.grid.text(row, column) for row in frame.head[::-1])), ""))
+    corners = [one_line(sheet.grid.text(row, column)) for row in frame.head]
+    corner = next((text for text in corners if means(text, "date", "time", "lot", "subgroup")), "".join(corners[:1]))
     corner = re.split(r"[＼\\]", corner)[-1]
     own = corner and not means(corner, "item") and (corner.lower().strip(".") != "no" or len(frame.head) == 1)
     what = "date" if usual == DATE else "shift" if all(means(text, "shift") for text in texts) else "sample"

@@ -9,13 +9,13 @@ from calc_tools.sheets.corrections import LayoutFix
 from calc_tools.sheets.layout.blocks import Block, find_blocks, is_title_block, used_columns
 from calc_tools.sheets.layout.direction import runs_across, survey, turned
 from calc_tools.sheets.layout.fields import add_fields, field_sort
-from calc_tools.sheets.layout.joining import join_folded
+from calc_tools.sheets.layout.joining import join_folded, join_wrapped
 from calc_tools.sheets.layout.lines import Frame, sort_lines
 from calc_tools.sheets.layout.long_form import apply_row_limits
 from calc_tools.sheets.layout.plan import Cell, Layout
 from calc_tools.sheets.layout.sheet import ABSENT, BLANK, NUMBER, TEXT, Sheet, indexes
-from calc_tools.sheets.layout.subgroups import gather_subgroups
-from calc_tools.sheets.layout.title_block import apply_title_block, read_title_block
+from calc_tools.sheets.layout.subgroups import gather_block, gather_subgroups
+from calc_tools.sheets.layout.title_block import apply_title_block, date_days, read_title_block
 from calc_tools.sheets.notes import Note, first_few
 from calc_tools.sheets.words import means
 
@@ -39,8 +39,13 @@ def find_layouts(sheet: Sheet, fix: LayoutFix, tidy: bool = False) -> list[Layou
     for top, left, bottom, right in (layout.box for layout in layouts):
         taken[top : bottom + 1, left : right + 1] = True
     for layout in layouts:
-        apply_title_block(sheet, layout, read_title_block(sheet, _cells_around(sheet, layout, layouts, taken)))
+        around = read_title_block(sheet, _cells_around(sheet, layout, layouts, taken))
+        if layout.header_row < 0 and fix.subgroups is None and (around.parts or "characteristic" in around.facts):
+            gather_block(sheet, layout)
+        apply_title_block(sheet, layout, around)
     layouts = join_folded(sheet, [layout for layout in layouts if layout.fields])
+    for layout in layouts:
+        date_days(sheet, layout)
     return [layout for layout in layouts if not any(_describes(sheet, layout, other) for other in layouts)]
 
 
@@ -91,6 +96,7 @@ def _layout(sheet: Sheet, block: Block, fix: LayoutFix) -> Layout:
         frame.dropped = left_out[(sheet.part(left_out, found.readings) == NUMBER).any(1)].tolist()
         add_fields(frame, layout)
         layout.turn_back()
+        join_wrapped(sheet, layout)
     else:
         sort_lines(frame)
         _keep_gaps(frame)

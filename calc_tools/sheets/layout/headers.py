@@ -62,7 +62,13 @@ def numbers_samples(sheet: Sheet, row: int, columns: Lines, headings: set[int]) 
 def find_header(sheet: Sheet, above: list[int], first_rows: Lines, columns: Lines, headings: set[int]) -> list[int]:
     """The header among the filled rows `above` some data, or []."""
     part = sheet.part(first_rows[:_LOOKED_AT], columns)
-    valued = [int(x) for x, has in zip(columns, np.isin(part, (NUMBER, DATE)).any(0), strict=True) if has]
+    valued = [
+        int(x)
+        for x, has in zip(
+            columns, np.isin(part, (NUMBER, DATE) if (part == NUMBER).any() else (DATE, SPEC)).any(0), strict=True
+        )
+        if has
+    ]
     used = [int(x) for x, has in zip(columns, part.any(0), strict=True) if has]
     candidates = above[::-1][:40]
     lowest = next((row for row in candidates if row in headings or _names(sheet, row, valued, used)), None)
@@ -105,6 +111,8 @@ def _names(sheet: Sheet, row: int, valued: list[int], used: list[int]) -> bool:
 
 def _spans_readings(sheet: Sheet, row: int, valued: list[int], used: list[int]) -> bool:
     """One name over the numbers alone, where a title would start at the table's edge."""
+    if means(sheet.label(row, valued[0]), "reading"):
+        return True
     return sheet.sort(row, used[0]) == BLANK and all(sheet.sort(row, x) == TEXT for x in valued[1:] or valued)
 
 
@@ -141,13 +149,13 @@ def _adds_to(sheet: Sheet, row: int, head: list[int], used: list[int], columns: 
     if any(re.search(r"[:：]", text) and not re.search(r"[(（\d].*[:：]", text) for text in texts):
         return False
     unnamed = [x for x in used if not any(sheet.sort(each, x) != BLANK for each in head)]
+    below = sheet.texts(head[0], used)
+    repeats = len(set(below)) < len(below) or sum(means(x, "replicate", "shift", "reading") for x in below) > 1
     if any(x in unnamed for x in filled) and len(filled) > 1:
-        return not _lists_facts(texts) or sum(means(text, *_HEADER_WORDS) for text in texts) > len(texts) / 2
+        return repeats or not _lists_facts(texts) or sum(means(text, *_HEADER_WORDS) for text in texts) > len(texts) / 2
     if filled[0] <= used[0] and (len(filled) == 1 or (_lists_facts(texts) and len(filled) < len(used))):
         return False
-    below = sheet.texts(head[0], used)
     spans = any(sheet.anchors.get((row, x + 1)) == (row, x) for x in filled)
-    repeats = len(set(below)) < len(below) or sum(means(x, "replicate", "shift", "reading") for x in below) > 1
     return (spans and not _lists_facts(texts)) or repeats or (len(filled) >= len(used) and not _lists_facts(texts))
 
 

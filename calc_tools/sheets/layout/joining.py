@@ -10,6 +10,9 @@ from calc_tools.sheets.cells import milliseconds
 from calc_tools.sheets.layout.fields import field_numbers, field_sort
 from calc_tools.sheets.layout.plan import Field, Layout
 from calc_tools.sheets.layout.sheet import DATE, NUMBER, Sheet
+from calc_tools.sheets.words import means
+
+_LONGEST_WRAPPED = 12
 
 
 def join_folded(sheet: Sheet, layouts: list[Layout]) -> list[Layout]:
@@ -34,20 +37,20 @@ def _goes_on(sheet: Sheet, first: Layout, second: Layout) -> bool:
     ):
         return False
     for before, after in zip(first.fields, second.fields, strict=True):
-        if before.is_label and (before.made is None or before.dated) and field_sort(sheet, before) in (NUMBER, DATE):
+        if before.is_label and before.made is None and field_sort(sheet, before) in (NUMBER, DATE):
             last, following = _keys(sheet, before), _keys(sheet, after)
             return bool(len(last) and len(following) and following[0] > last[-1])
     return False
 
 
 def _keys(sheet: Sheet, field: Field) -> np.ndarray:
-    if field.made is None and field_sort(sheet, field) == DATE:
+    if field_sort(sheet, field) == DATE:
         days = [
             read_date(sheet.grid.text(*cell), "ymd", 2000)
             for cell in zip(field.rows[[0, -1]].tolist(), field.columns[[0, -1]].tolist(), strict=True)
         ]
         return np.array([milliseconds(day) for day in days if day])
-    values = field_numbers(sheet, field) if field.made is None else field.made
+    values = field_numbers(sheet, field)
     return values[np.isfinite(values)]
 
 
@@ -56,7 +59,7 @@ def _joined(first: Layout, second: Layout) -> Layout:
     for before, after in zip(first.fields, second.fields, strict=True):
         made = None
         if before.made is not None and after.made is not None:
-            made = np.concatenate((before.made, after.made + (0 if before.dated else before.made[-1])))
+            made = np.concatenate((before.made, after.made + before.made[-1]))
         rows, columns = np.concatenate((before.rows, after.rows)), np.concatenate((before.columns, after.columns))
         fields.append(replace(before, rows=rows, columns=columns, made=made, spec=before.spec or after.spec))
     return replace(
@@ -69,6 +72,41 @@ def _joined(first: Layout, second: Layout) -> Layout:
         claims=[claim for claim in first.claims + second.claims if len(claim.cells[0]) > 1],
         notes=first.notes + second.notes,
     )
+
+
+def join_wrapped(sheet: Sheet, layout: Layout) -> None:
+    """In a report, the samples that do not fit on a characteristic's row go on in the next, which has no name."""
+    labels = [x for x in layout.fields if x.is_label]
+    if len(layout) > _LONGEST_WRAPPED or any(field_sort(sheet, x) == DATE or means(x.name, "subgroup") for x in labels):
+        return
+    runs: list[list[Field]] = []
+    for field in (x for x in layout.fields if not x.is_label):
+        first = runs[-1][0] if runs else None
+        if (
+            first
+            and (not field.leaf or field.header == first.header)
+            and first.leaf
+            and not means(first.leaf, "reading")
+        ):
+            runs[-1].append(field)
+        else:
+            runs.append([field])
+    height = max(map(len, runs), default=1) * len(layout)
+    if height == len(layout):
+        return
+    whole = [
+        replace(run[0], rows=np.concatenate([x.rows for x in run]), columns=np.concatenate([x.columns for x in run]))
+        for run in runs
+    ]
+    positions = np.arange(height, dtype=np.int32)
+    layout.fields = [x.take(np.where(positions < len(x.rows), positions, np.int32(-1))) for x in whole]
+    scopes = {int(x.rows[0]): x for x in whole}
+    layout.claims = [
+        replace(claim, scopes=[(own.rows[None], own.columns[None]), *claim.scopes])
+        if (own := scopes.get(int(claim.cells[0][0])))
+        else claim
+        for claim in layout.claims
+    ]
 
 
 def share_specs(layouts: list[Layout]) -> None:

@@ -34,7 +34,7 @@ def unit_in(text: str) -> str:
 
 
 def read_label(text: str, decimal_mark: DecimalMark = ".") -> Label:
-    name, unit, spec = text.strip(), "", None
+    name, unit, spec = text.strip(), "", read_spec(text, decimal_mark) if "±" in text else None
     for _ in range(2):
         found = _BRACKETS.fullmatch(name)
         if (found and not spec and (spec := _spec_in(found[2], decimal_mark))) or (

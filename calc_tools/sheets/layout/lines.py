@@ -191,14 +191,14 @@ def _is_label(frame: Frame, column: int, sort: int) -> bool:
 def find_unlabelled_summaries(frame: Frame, labels: list[int]) -> None:
     """Summaries under a word that is not known, or under none, show by their formulas and their values."""
     sheet, body = frame.sheet, frame.body
+    if len(body) < 3:
+        return
     usual = sheet.usual_sorts(body, frame.columns)
     columns = [x for x in frame.columns if usual[x] == NUMBER and x not in labels]
     marked = np.zeros(len(body), bool)
     for column in labels[-1:]:
         unlike = sheet.sorts[body, column] != usual[column]
-        marked = (
-            unlike if unlike.mean() < 0.35 else unlike & (sheet.sorts[body, column] == TEXT) if len(body) else marked
-        )
+        marked = unlike if unlike.mean() < 0.35 else unlike & (sheet.sorts[body, column] == TEXT)
     found = {
         row: what
         for (row, column), text in sheet.grid.formulas.items()

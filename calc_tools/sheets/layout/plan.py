@@ -1,6 +1,7 @@
 """The result of finding a table: which cells make up each of its columns."""
 
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 
 import numpy as np
 
@@ -57,7 +58,7 @@ class Layout:
     across: bool = False  # each characteristic's readings run across the sheet
     subgrouped: bool = False
     has_weekdays: bool = False
-    year: int | None = None  # from the title block, for dates that have none
+    month: datetime | None = None  # from the title block, for days and dates that lack it
     header_row: int = -1
     caption: str = ""
     header_cells: list[Cell] = field(default_factory=list)

@@ -47,6 +47,13 @@ def gather_subgroups(sheet: Sheet, layout: Layout, wanted: bool | None) -> None:
     layout.subgrouped = True
 
 
+def gather_block(sheet: Sheet, layout: Layout) -> None:
+    """Columns without headers, under a title block that speaks of one characteristic."""
+    values = [x for x in layout.fields if not x.is_label]
+    if len(values) > 2 and not layout.across and _are_alike(_matrix(sheet, values)):
+        gather_subgroups(sheet, layout, True)
+
+
 def _is_repeat(leaf: str) -> bool:
     return means(leaf, "replicate", "shift") or read_time(leaf) is not None or bool(re.fullmatch(r"\d\d?[時시]", leaf))
 
@@ -153,7 +160,7 @@ def _gathered(sheet: Sheet, group: list[Field], size: int) -> Field:
     unit, spec, house = (
         next(filter(None, (getattr(x, what) for x in group)), None) for what in ("unit", "spec", "house_limits")
     )
-    return Field(name, rows.ravel(), columns.ravel(), unit or "", spec, house, "value", leaf=name)
+    return Field(name, rows.ravel(), columns.ravel(), unit or "", spec, house, "value", first.group, name)
 
 
 def _with_subgroup(
@@ -178,7 +185,7 @@ def _with_subgroup(
         )
         fields = [replace(x, role="identifier") if x in numbered else x for x in fields]
         fields.insert(len(labels), made)
-    if all(x.header for x in widest) and len({x.leaf for x in widest}) == size:
+    if all(x.header and x.leaf for x in widest) and len({x.leaf for x in widest}) == size:
         rows, columns = (
             np.tile(indexes([x.header[side] for x in widest if x.header]), len(repeated) // size) for side in (0, 1)
         )

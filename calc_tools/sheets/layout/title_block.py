@@ -135,7 +135,7 @@ def _add(sheet: Sheet, block: TitleBlock, what: str, value: str, place: Cell) ->
 
 def apply_title_block(sheet: Sheet, layout: Layout, block: TitleBlock) -> None:
     layout.facts, layout.caption = block.facts, block.titles[-1] if block.titles else ""
-    layout.year = block.month.year if block.month else None
+    layout.month = block.month
     values = [
         x
         for x in layout.fields
@@ -155,8 +155,6 @@ def apply_title_block(sheet: Sheet, layout: Layout, block: TitleBlock) -> None:
         found = each
         if each is target:
             found = _only_characteristic(sheet, each, block, layout)
-        elif each.is_label:
-            found = _dated(sheet, each, block.month, layout)
         measured = each is target or (
             each in values and not has_units and (each.spec or (field_numbers(sheet, each, 200) % 1 > 0).any())
         )
@@ -170,7 +168,12 @@ def _only_characteristic(sheet: Sheet, own: Field, block: TitleBlock, layout: La
         stated = next(
             (title for title in (titles if len(titles) < 3 else titles[::-1]) if 0 < len(title.name) <= 40), stated
         )
-    if stated.name and (not own.leaf or means(own.leaf, "reading") or own.leaf in ("x", "X")):
+    if stated.name and (
+        not own.leaf
+        or means(own.leaf, "reading")
+        or own.leaf in ("x", "X")
+        or (own.role == "value" and not own.group and "characteristic" in block.facts)
+    ):
         own = replace(own, name=stated.name, unit=own.unit or stated.unit, spec=own.spec or stated.spec)
     if block.parts and not own.spec:
         own = with_spec(
@@ -180,8 +183,13 @@ def _only_characteristic(sheet: Sheet, own: Field, block: TitleBlock, layout: La
     return own
 
 
-def _dated(sheet: Sheet, own: Field, month: datetime | None, layout: Layout) -> Field:
+def date_days(sheet: Sheet, layout: Layout) -> None:
     """Days 1 to 31 become dates where the title names the month."""
+    if layout.month:
+        layout.fields = [_dated(sheet, x, layout.month, layout) if x.is_label else x for x in layout.fields]
+
+
+def _dated(sheet: Sheet, own: Field, month: datetime, layout: Layout) -> Field:
     if own.made is not None or len(own.rows) > 2000 or field_sort(sheet, own) == BLANK:
         return own
     texts = [
@@ -193,11 +201,10 @@ def _dated(sheet: Sheet, own: Field, month: datetime | None, layout: Layout) -> 
     counted = (
         layout.across
         and own.role == "identifier"
-        and own.leaf
         and days
         and (max(days) >= 28 or not texts[0].isdecimal() or layout.has_weekdays)
     )
-    if not month or len(days) < len(texts) or days != sorted(days) or not (counted or means(own.name, "date")):
+    if len(days) < len(texts) or days != sorted(days) or not (counted or means(own.name, "date")):
         return own
     made = np.array([milliseconds(read_date(f"{month.year}-{month.month}-{day}")) for day in days])
     name = own.name if means(own.name, "date") else column_name("date", sheet.habits.language)

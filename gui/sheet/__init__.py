@@ -1,0 +1,1 @@
+"""How a sheet was read, shown on its own cells, with the controls to correct it."""
