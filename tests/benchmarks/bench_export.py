@@ -24,6 +24,7 @@ def _sheet(rows):
         "lot": [f"L{row // 50:05}" for row in range(rows)],
         **{f"x{number}": random.normal(10, 0.015, rows).round(3) for number in range(10)},
     }
+    columns["x9"][::97] = np.nan  # gaps make the formulas longer
     spec = Spec(Decimal("9.95"), Decimal("10.05"))
     measured = {name: replace(number_column(name, columns[name]), spec=spec) for name in list(columns)[2:]}
     return columns, table_of("sheet", columns | measured), list(measured)

@@ -70,6 +70,7 @@ def plant_reports():
         "spec_check": report_of("spec_check", value="外径"),
         "capability": report_of("capability", value="外径", subgroup="ロット"),
         "imr": report_of("control_chart", value="外径", chart="imr"),
+        "imr_by_machine": report_of("control_chart", by=["設備"], value="外径", chart="imr"),
         "xbar_r": report_of("control_chart", value="全長", chart="xbar_r", subgroup="ロット"),
         "xbar_s": report_of("control_chart", value="全長", chart="xbar_s", subgroup="設備"),
         "compare": report_of("compare", value="外径", group="設備"),

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from calc_tools.export.outline import heading
-from calc_tools.export.xlsx.book import Cell, Formula
+from calc_tools.export.xlsx.book import Formula
 from calc_tools.export.xlsx.data import DataSheet
-from calc_tools.export.xlsx.listing import Listing, Working, each_cell
+from calc_tools.export.xlsx.listing import Listing, Working, formula_cells, style_index
 from calc_tools.model.decimals import Ints
 from calc_tools.model.display import Num
 from calc_tools.model.message import Shown, msg
@@ -31,6 +31,7 @@ _OF_SUBGROUPS = {
     "ranges": (msg("Subgroup range"), "MAX({0})-MIN({0})", 2),
     "sds": (msg("Subgroup standard deviation"), "_xlfn.STDEV.S({0})", 2),
 }
+_MOST_GAPS = 8
 _MOST_LETTERS, _MOST_QUOTED = 8192, 255  # Excel refuses a whole file that has a longer formula
 
 
@@ -69,6 +70,7 @@ class Formulas:
                 self._ranges[found[1]] = self._range(found[1])
             return self._ranges.get(found[1]) or self.figure_cells[found[1]]
 
+        template = template.replace("AVERAGE({moving_ranges})", "{mean_moving_range}")
         pieces = template.split('"')  # every second one is inside quotes, and may be the user's text
         try:
             pieces[::2] = (
@@ -106,13 +108,15 @@ class Formulas:
         if row_id is None or self.data is None or origin is None or use >= len(origin.uses):
             raise _NoFormula
         row = int(self.data.positions(np.array([row_id]))[0])
-        return self.data.listing.address(self.data.place_of(origin.uses[use].column.name), row)
+        return self.data.listing.addresses(self.data.place_of(origin.uses[use].column.name))(row)
 
     def _range(self, name: str) -> str:
         if re.fullmatch(r"x\d*|y", name):
             data, use, rows = self._use(name)
             listing, column, first = self._gathered(data, use, rows)
             return listing.ranges(column, first, first + len(rows) - 1)[0]
+        if name == "mean_moving_range":
+            return self._mean_moving_range()
         if name == "moving_ranges":
             return self._moving_ranges()
         if group := re.fullmatch(r"group(\d+)", name):
@@ -127,7 +131,7 @@ class Formulas:
         if not self.working.can_take(length):
             raise _NoFormula
         book = self.working.book
-        cells = each_cell(book, lambda row: Cell(Formula(text) if (text := formula_at(row)) else None))
+        cells = formula_cells(formula_at, style_index(book, "cell"))
         return self.working.add(f"{book.say(heading(self.report))} / {book.say(label)}", length, cells)
 
     def _add_range(self, label: Shown, length: int, formula_at: Callable[[int], str]) -> str:
@@ -140,15 +144,32 @@ class Formulas:
         if (np.diff(rows) == 1).all() and len(data.listing.ranges(column, int(rows[0]), int(rows[-1]))) == 1:
             return data.listing, column, int(rows[0])
         label = msg("used readings of {column}", column=use.column.name)
-        return *self._add(label, len(rows), lambda row: data.listing.address(column, int(rows[row]))), 0
+        address = data.listing.addresses(column)
+        return *self._add(label, len(rows), lambda row: address(rows.item(row))), 0
+
+    def _mean_moving_range(self) -> str:
+        """With few gaps it needs no working column: each unbroken run is taken from itself, one row on."""
+        data, use, rows = self._use("x")
+        breaks = np.flatnonzero(np.diff(use.positions) != 1) + 1
+        if len(breaks) > _MOST_GAPS or len(data.listing.names) > 1:
+            return f"AVERAGE({self._moving_ranges()})"
+        runs, column = [run for run in np.split(rows, breaks) if len(run) > 1], data.place_of(use.column.name)
+        if not runs or any((np.diff(run) != 1).any() for run in runs):
+            return f"AVERAGE({self._moving_ranges()})"
+        ends = [(int(run[0]), int(run[-1])) for run in runs]
+        sums = [
+            f"SUMPRODUCT(ABS({data.listing.ranges(column, first + 1, last)[0]}-{data.listing.ranges(column, first, last - 1)[0]}))"
+            for first, last in ends
+        ]
+        return f"(({'+'.join(sums)})/{sum(last - first for first, last in ends)})"
 
     def _moving_ranges(self) -> str:
         data, use, rows = self._use("x")
-        starts, column = np.flatnonzero(np.diff(use.positions) == 1), data.place_of(use.column.name)
+        starts = np.flatnonzero(np.diff(use.positions) == 1)
+        before, after, address = rows[starts], rows[starts + 1], data.listing.addresses(data.place_of(use.column.name))
 
         def formula_at(index: int) -> str:
-            before, after = (data.listing.address(column, int(rows[starts[index] + step])) for step in (0, 1))
-            return f"ABS({after}-{before})"
+            return f"ABS({address(after.item(index))}-{address(before.item(index))})"
 
         return self._add_range(msg("Moving range"), len(starts), formula_at)
 

@@ -23,7 +23,7 @@ _CELLS_AT_ONCE = 40_000
 _WORKING_COLUMNS = 4_000
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
-Cells = Callable[[int, int], list[str]]  # for the rows from one up to another: what follows `<c r="A1"`, or ""
+Cells = Callable[[int, int], list[str]]  # for the rows from one up to another: what follows `<c r="A1"`
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,14 @@ def number_cells(values: Floats, styles: Ints | int) -> Cells:
         return [
             f' s="{style}"><v>{value!r}</v></c>' if value - value == 0 else f' s="{style}"/>' for value, style in pairs
         ]
+
+    return cells
+
+
+def formula_cells(formula_at: Callable[[int], str], style: int) -> Cells:
+    def cells(start: int, stop: int) -> list[str]:
+        formulas = map(formula_at, range(start, stop))
+        return [f' s="{style}"><f>{escape(text)}</f></c>' if text else "/>" for text in formulas]
 
     return cells
 
@@ -124,16 +132,18 @@ class Listing:
         self.sheet_rows = SHEET_ROWS - self.first_row
         self.names = [book.reserve(name) for _ in range(0, max(length, 1), self.sheet_rows)]
 
-    def address(self, column: int, row: int) -> str:
-        sheet, place = divmod(row, self.sheet_rows)
-        return f"'{self.names[sheet]}'!${column_letters(column)}${self.first_row + place + 1}"
+    def addresses(self, column: int) -> Callable[[int], str]:
+        """Gives the address of a row in this column."""
+        starts = [f"'{name}'!${column_letters(column)}$" for name in self.names]
+        rows, first = self.sheet_rows, self.first_row + 1
+        return lambda row: f"{starts[row // rows]}{row % rows + first}"
 
     def ranges(self, column: int, first: int, last: int) -> list[str]:
         """One for each sheet that these rows lie on."""
-        found = []
+        found, address = [], self.addresses(column)
         for sheet in range(first // self.sheet_rows, last // self.sheet_rows + 1):
             top, bottom = max(first, sheet * self.sheet_rows), min(last, (sheet + 1) * self.sheet_rows - 1)
-            found.append(f"{self.address(column, top)}:{self.address(column, bottom).rpartition('!')[2]}")
+            found.append(f"{address(top)}:{address(bottom).rpartition('!')[2]}")
         return found
 
     def write(self, title: str, note: str, strips: Sequence[Strip]) -> list[Any]:
