@@ -100,6 +100,8 @@ class CardView(QFrame):
             understood.append(msg("{name}: {value}", name=msg("Table"), value=request.table))
         if isinstance(outcome, Report):
             understood += outcome.origin.understood if outcome.origin else ()
+            if outcome.spec:
+                understood.append(msg("{name}: {value}", name=msg("Spec"), value=outcome.spec.in_words()))
             if outcome.origin and outcome.origin.left_out:
                 understood.append(msg("{count} left out", count=len(outcome.origin.left_out)))
             parts = [translator_for(outcome)(each)[:300] for each in shortened(understood)]

@@ -95,7 +95,7 @@ class ReportView(QWidget):
         view.customContextMenuRequested.connect(partial(self._chart_menu, view))
         view.rows_clicked.connect(partial(self._point_clicked, place))
         copier = tool("copy", msg("Copy this chart as a picture"), partial(self._copy_chart, chart))
-        stack(row(None, copier), None, on=view)
+        stack(None, row(copier, None), on=view)
         self.charts.append(view)
         return view
 

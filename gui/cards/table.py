@@ -163,6 +163,8 @@ class ResultGrid(QTableView):
         share = min(max((room - least) / (most - least), 0), 1) if most > least else 1
         spare = min(max(room - most, 0) // max(len(self._natural), 1), px(60))
         widths = [int(a + (b - a) * share) + spare for a, b in zip(self._narrowest, self._natural, strict=True)]
+        if widths and not self.numeric[-1]:
+            widths[-1] += max(room - sum(widths), 0)
         self.wrapped, lines, heading_lines = set(), 1, 1
         for section, width in enumerate(widths):
             self.setColumnWidth(section, width)

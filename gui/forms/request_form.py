@@ -14,10 +14,14 @@ from calc_tools.model.table import Table, table_of
 from gui.forms.inputs import MOST_OFFERED, Flag, Pick, PickSeveral, Typed, as_list
 from gui.forms.rows import Conditions, Groupings
 from gui.look.dialog import labelled
-from gui.look.layouts import empty, stack
-from gui.look.widgets import Disclosure, styled
+from gui.look.layouts import Flow, empty, stack
+from gui.look.theme import px
+from gui.look.widgets import Disclosure, label, named, styled
+from gui.look.words import say
 
 Field = Pick | PickSeveral | Typed | Flag | Conditions
+_FIELD_WIDTH = 168
+_SPEC_SIDES = {"lsl": "lower", "usl": "upper", "target": "target"}
 _AUTOMATIC = msg("(not set)")
 
 
@@ -31,13 +35,23 @@ def field_for(parameter: Parameter, value: Any, table: Table, params: dict[str, 
         return Flag(default if value is None else bool(value))
     options = _options(parameter, table, params)
     if options is None:
-        hint: Shown = tuple(as_list(default)) or (msg("Separate with commas") if parameter.many else "")
-        return Typed(value, hint, parameter.many)
+        field = Typed(value, _hint(parameter, table, params), parameter.many)
+        field.setProperty("long", parameter.type == "text" and parameter.required)  # a formula or a query
+        return field
     if parameter.many:
         chosen = [str(each) for each in as_list(default if value is None else value)]
         return PickSeveral(options, chosen, msg("Choose…") if parameter.required else _AUTOMATIC)
     unset: dict[Any, Shown] = {} if parameter.required or default else {None: _AUTOMATIC}
     return Pick(unset | options, next(iter(as_list(value)), default or None))
+
+
+def _hint(parameter: Parameter, table: Table, params: dict[str, Any]) -> Shown:
+    """What holds while the field is empty."""
+    column = table.find(str(params.get("value")))
+    if column and column.spec and parameter.name in _SPEC_SIDES:
+        limit = getattr(column.spec, _SPEC_SIDES[parameter.name])
+        return "" if limit is None else msg("{limit} (from the table)", limit=limit)
+    return tuple(as_list(parameter.default)) or (msg("Separate with commas") if parameter.many else "")
 
 
 def _options(parameter: Parameter, table: Table, params: dict[str, Any]) -> dict[str, Shown] | None:
@@ -47,6 +61,20 @@ def _options(parameter: Parameter, table: Table, params: dict[str, Any]) -> dict
         return {key: choice.label for key, choice in parameter.about.choices.items()}
     column = table.find(str(params.get(parameter.about.levels_of)))
     return {each: each for each in column.labels} if column and 0 < len(column.labels) <= MOST_OFFERED else None
+
+
+def _laid_out(rows: Sequence[tuple[Shown, QWidget]]) -> QWidget:
+    """Short fields stand side by side under their labels, so that the result stays in view below the form."""
+    page, short = QWidget(), Flow(gap=8)
+    for text, field in rows:
+        if not isinstance(field, Conditions | Groupings):
+            cell, title = QWidget(), label(text, "small", wrap=False)
+            stack(title, named(field, text), on=cell, gap=1)
+            width = max(px(_FIELD_WIDTH), title.fontMetrics().horizontalAdvance(title.text()))
+            cell.setFixedWidth(px(_FIELD_WIDTH * 3) if field.property("long") else width)
+            short.addWidget(cell)
+    stack(short, labelled(*(each for each in rows if isinstance(each[1], Conditions | Groupings))), on=page)
+    return page
 
 
 class RequestForm(QFrame):
@@ -78,9 +106,9 @@ class RequestForm(QFrame):
         self.by = self._watched(Groupings(self._table, request.by))
         if self._table.columns:
             rows += [(msg("Rows to use"), self.where), (msg("Separately for each"), self.by)]
-        self._layout.addLayout(labelled(*rows))
+        self._layout.addWidget(_laid_out(rows))
         if advanced := [each for each in self._parameters if each not in plain]:
-            self.more = Disclosure(msg("More options"), lambda: self._page(advanced), self._more_open)
+            self.more = Disclosure(msg("More options"), lambda: _laid_out(self._rows(advanced)), self._more_open)
             self.more.toggled.connect(lambda opened: setattr(self, "_more_open", opened))
             self._layout.addWidget(self.more)
 
@@ -93,11 +121,6 @@ class RequestForm(QFrame):
         for each in parameters:
             self.fields[each.name] = self._watched(field_for(each, params.get(each.name), self._table, params))
         return [(each.about.label, self.fields[each.name]) for each in parameters]
-
-    def _page(self, parameters: Sequence[Parameter]) -> QWidget:
-        page = QWidget()
-        page.setLayout(labelled(*self._rows(parameters)))
-        return page
 
     def _params(self) -> dict[str, Any]:
         params = dict(self.request.params)
@@ -136,4 +159,7 @@ class RequestForm(QFrame):
         self.request = request
         if orphans or moved or lost_selection:
             self.show_request(request, self._tables)
+        for each in self._parameters:
+            if isinstance(field := self.fields.get(each.name), Typed):
+                field.setPlaceholderText(say(_hint(each, self._table, params)))
         self.edited.emit(request)
