@@ -12,7 +12,15 @@ from calc_tools.analyses.causes.compare_rates import rates
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import Analysis, Example, Words
 from calc_tools.analyses.explore.inputs import missing, read_together
-from calc_tools.analyses.explore.strata import GROUP, Strata, by_column, read_strata, rows_at_level, subset
+from calc_tools.analyses.explore.strata import (
+    GROUP,
+    Strata,
+    by_column,
+    hidden_failures,
+    read_strata,
+    rows_at_level,
+    subset,
+)
 from calc_tools.model.message import msg
 from calc_tools.model.problem import NeedsInput, Problem
 from calc_tools.model.report import Report
@@ -98,7 +106,8 @@ def compute(data: Data, params: CompareParams) -> Comparison:
     elif params.focus:
         strata, place = around(data, readings, group, params.focus, params.neighbours, params.period)
         if len(strata) > FEWEST_NEIGHBOURS and not as_rates:
-            return claim(strata, place)
+            in_lot = data.matching([Condition(column=group, values=(params.focus,))])
+            return claim(strata, place, hidden_failures(data, readings.column, in_lot))
         strata = _lot_and_rest(strata, place, readings)
     elif params.split_at:
         strata = _before_and_after(data, readings, group, params.split_at)

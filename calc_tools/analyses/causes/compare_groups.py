@@ -18,7 +18,7 @@ from calc_tools.analyses.causes.comparing import (
 from calc_tools.analyses.causes.residuals import drift_check, variance_table
 from calc_tools.analyses.data import Data
 from calc_tools.analyses.explore.evidence import LOWER_END, UPPER_END, digits_figure, p_column, p_figure, p_said
-from calc_tools.analyses.explore.strata import Strata, box_chart, boxes_of, strata_table
+from calc_tools.analyses.explore.strata import Strata, box_chart, boxes_of, spec_findings, strata_table
 from calc_tools.analyses.repeating import shortened
 from calc_tools.model.display import Num
 from calc_tools.model.message import Message, msg
@@ -55,7 +55,7 @@ class Groups:
             figures=(*own.figures, *_spread_figures(self)),
             charts=(box_chart(strata, boxes_of(strata, data)),),
             tables=(strata_table(strata, *capability), *own.tables),
-            checks=(*self.checks, *own.checks),
+            checks=(*self.checks, *own.checks, *spec_findings(strata, data)),
             subgroups=strata.subgroups,
             method=(*own.method, msg("Spreads are compared by Levene's test about the medians.")),
         )

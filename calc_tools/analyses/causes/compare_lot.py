@@ -51,16 +51,18 @@ class Claim:
     place: int
     level: TTest
     spread: FTest | None
+    hidden: list[Check]
 
     def report(self, data: Data) -> Report:
         return _report(self, data)
 
 
-def claim(strata: Strata, place: int) -> Claim:
+def claim(strata: Strata, place: int, hidden: list[Check]) -> Claim:
     others = [i for i in range(len(strata)) if i != place]
     level = among_lots(strata.moments[place], [strata.moments[i] for i in others])
     usual = [deviations(strata.values[i]) for i in others if len(strata.parts[i]) > 2]
-    return Claim(strata, place, level, levene([strata.values[place], np.concatenate(usual)]) if usual else None)
+    spread = levene([strata.values[place], np.concatenate(usual)]) if usual else None
+    return Claim(strata, place, level, spread, hidden)
 
 
 def _report(result: Claim, data: Data) -> Report:
@@ -97,9 +99,8 @@ def _report(result: Claim, data: Data) -> Report:
         text = msg("Out of spec: {own} of {size} in this lot, and {rest} of {others} in those around it.")
         text = text.fill(own=own, size=len(lot), rest=rest, others=sum(map(len, strata.parts)) - len(lot))
         verdict, level = msg("{finding} {advice}", finding=verdict, advice=text), "bad" if own else level
-        if len(set_aside := _left_out_failures(data, strata)):
-            text = msg("{count} readings that were left out are out of spec.", count=len(set_aside))
-            checks.append(Check("warning", text))
+        if result.hidden:
+            verdict, level = msg("{finding} {advice}", finding=verdict, advice=result.hidden[0].text), "bad"
     if place in (0, len(strata) - 1):
         checks.append(Check("info", msg("There are lots on one side of it only.")))
     marked = Mark("points", "change_point", np.array([float(place)]), np.array([mean]), name)
@@ -117,9 +118,3 @@ def _report(result: Claim, data: Data) -> Report:
             msg("Spreads are compared by Levene's test about the medians."),
         ),
     )
-
-
-def _left_out_failures(data: Data, strata: Strata) -> list[int]:
-    column = strata.column
-    outside = column.spec.outside(column.values) if column.spec else False
-    return np.flatnonzero(data.left_out(column.name) & outside).tolist()

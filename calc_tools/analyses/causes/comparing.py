@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from calc_tools.analyses.causes.compare_params import Method
+from calc_tools.analyses.control.specs import sides_of
 from calc_tools.analyses.data import Data
 from calc_tools.analyses.explore.evidence import P_VALUE, df_figure, p_figure, p_said, span_said
 from calc_tools.analyses.explore.strata import Strata
@@ -89,7 +90,7 @@ def capability_columns(strata: Strata, data: Data) -> list[ResultColumn]:
     censored = any(use.censored for use in data.uses.values())
     for part, mean, sd in zip(strata.parts, strata.means, strata.sds, strict=True):
         spec = part.column.spec
-        limits = [None if limit is None else float(limit) for limit in ((spec.lower, spec.upper) if spec else ())]
+        limits = sides_of(spec) if spec else (None, None)
         if censored or not sd or len(part) < data.conventions.fewest_readings or set(limits) <= {None}:
             cells.append(None)
         else:

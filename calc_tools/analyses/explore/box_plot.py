@@ -71,7 +71,7 @@ def present(result: Boxed, data: Data, params: BoxPlotParams) -> Report:
         verdict = text.fill(high=strata.names[high], low=strata.names[low])
     if len(strata) > 1:
         figures.insert(0, Figure("gap", msg("Widest gap"), top.value - bottom.value, decimals, unit, headline=True))
-    checks = spec_findings(strata)
+    checks = spec_findings(strata, data)
     if len(far):
         text = msg("These readings lie far from the rest of their group: {rows}.", rows=shortened(data.row_names(far)))
         checks.append(Check("info", text))
@@ -103,7 +103,7 @@ BOX_PLOT = Analysis(
     compute=compute,
     present=present,
     method="For each group or column: quartiles as QUARTILE.INC (site: .EXC), whiskers to the furthest readings within "
-    "1.5 interquartile ranges, the mean, and the readings beyond. Groups of up to 12 show every reading.",
+    "1.5 interquartile ranges, the mean, and (from 8 readings) those beyond. Groups of up to 12 show every reading.",
     checked_against="numpy's quantiles.",
     example=Example({"x": [1, 2, 3, 4, 5, 6, 7, 30]}, {"value": "x"}, {"q1": 2.75, "q3": 6.25, "far": 1}),
 )

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from calc_tools.analyses.charts import histogram_bars, histogram_chart, spec_lines
-from calc_tools.analyses.control.specs import SpecParams, chosen_spec, spec_source, unit_doubt
+from calc_tools.analyses.control.specs import SpecParams, chosen_spec, failure_formula, spec_source, unit_doubt
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import ANY_KIND, NUMBER, Analysis, Example, Param, Real, Words
 from calc_tools.analyses.explore.inputs import read_together
@@ -118,13 +118,16 @@ def present(result: Classed, data: Data, params: HistogramParams) -> Report:
                headline=True, excel="STDEV.S({x})"),
         Figure("width", msg("Class width"), width, None, column.unit),
     ]  # fmt: skip
-    checks = spec_findings(strata)
+    checks = spec_findings(strata, data)
     method = [msg("About √n classes, a whole number of measuring units wide, from half a unit under the minimum.")]
     if params.width:
         method = [msg("Classes have the width that was given, and start just under the minimum.")]
     if column.spec:
         failing = readings.row_ids[column.spec.outside(readings.values)]
-        figures.append(Figure("out_of_spec", msg("Out of spec"), len(failing), 0, headline=True, row_ids=failing))
+        formula = failure_formula(column.spec)
+        figures.append(
+            Figure("out_of_spec", msg("Out of spec"), len(failing), 0, headline=True, excel=formula, row_ids=failing)
+        )
         checks += filter(None, [unit_doubt(column.spec, column, readings.values)])
         checks.append(spec_source(column.spec, data.table.column(column.name), params))
     said = tuple(msg("{figure} {value}", figure=each.label, value=each.shown) for each in figures[1:3])

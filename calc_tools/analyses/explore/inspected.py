@@ -69,6 +69,11 @@ def inspections(
     if size is None:
         return Inspections(chosen, np.ones(len(counts)), groups, False)
     column = data.table.column(size)
+    # Dropping such rows would lose their defects while the lot's number inspected, on another row, stays.
+    left_out = data.left_out(counts.column.name) | data.left_out(column.name)
+    if len(unsized := np.flatnonzero((counts.column.values > 0) & np.isnan(column.values) & ~left_out)):
+        text = msg("{row} has no number inspected, so no rate can be given. Fill it in or leave the row out.")
+        raise Problem(text.fill(row=data.row_name(int(unsized[0]))))
     sizes = Readings(column, column.values[counts.positions], counts.positions, counts.row_ids)
     require_counts(data, sizes)
     inspection = inspection_of_row(data, sizes, way, groups)

@@ -7,23 +7,25 @@ from functools import cached_property
 import numpy as np
 
 from calc_tools.analyses.charts import axis_for, spec_lines
+from calc_tools.analyses.control.judging import judge
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import Choice, Param, Words
 from calc_tools.analyses.explore.inputs import count_only, read_together, require_distinct
 from calc_tools.analyses.grouping import group_rows
 from calc_tools.analyses.repeating import PERIODS, shortened
 from calc_tools.model.chart import Axis, Chart, Mark
-from calc_tools.model.decimals import Floats, Ints, Mask, to_significant
+from calc_tools.model.decimals import Floats, Ints, Mask
 from calc_tools.model.message import Shown, msg
 from calc_tools.model.problem import NeedsInput, Problem
 from calc_tools.model.report import Check, ResultColumn, ResultTable
 from calc_tools.model.request import Condition, Period
-from calc_tools.model.table import Column
+from calc_tools.model.table import Column, Status
 from calc_tools.stats.exact import Moments, moments
 from calc_tools.stats.summary import QUARTILES, quantiles
 
 MOST_GROUPS = 1000
 _ALL_POINTS_UP_TO = 12  # a box of so few readings hides more than it shows
+_FEWEST_FOR_FENCES = 8  # with five normal readings, a third of all boxes would flag one
 _PERIOD_WORDS: dict[Period, Words] = {
     "hour": Words("時間ごと, 時間別, 時間毎", "hourly, by hour, per hour", "시간별"),
     "day": Words("日別, 日ごと, 日毎, 日次, 毎日", "daily, by day, per day", "일별, 날짜별, 매일"),
@@ -167,8 +169,8 @@ def boxes_of(strata: Strata, data: Data) -> Boxes:
     for values in strata.values:
         exclusive = data.conventions.quartiles == "exclusive" and len(values) > 2
         q1, median, q3 = (each or 0 for each in quantiles(values, QUARTILES, exclusive))
-        low, high = to_significant(np.array([q1 - (q3 - q1) * 3 / 2, q3 + (q3 - q1) * 3 / 2], float), 15)
-        far.append((values < min(low, float(q1))) | (values > max(high, float(q3))))
+        reach = float(q3 - q1) * 1.5 + 1e-14 * float(max(-q1, q3))  # a reading on the fence is inside
+        far.append(((values < float(q1) - reach) | (values > float(q3) + reach)) & (len(values) >= _FEWEST_FOR_FENCES))
         inside = values[~far[-1]]
         rows.append((q1, median, q3, inside.min(), inside.max()))
     q1s, medians, q3s, lows, highs = np.array(rows, float).T
@@ -214,7 +216,18 @@ def strata_table(strata: Strata, *more: ResultColumn) -> ResultTable:
     return ResultTable("groups", msg("Each group"), columns)
 
 
-def spec_findings(strata: Strata) -> list[Check]:
+def hidden_failures(data: Data, column: Column, among: Mask | bool = True) -> list[Check]:
+    """Readings that fail the spec and are in no statistic: left out, or beyond the measuring range."""
+    if column.spec is None:
+        return []
+    unused = data.left_out(column.name) | (column.status != Status.PRESENT)
+    rows = np.flatnonzero(judge(column, column.spec).failed & unused & among)
+    text = msg("Also out of spec, but left out or beyond the measuring range: {rows}.")
+    return [Check("bad", text.fill(rows=shortened(data.row_names(rows))))] if len(rows) else []
+
+
+def spec_findings(strata: Strata, data: Data) -> list[Check]:
     names = [name for name, count in zip(strata.names, strata.out_of_spec, strict=True) if count]
-    text = msg("{count} readings are out of spec, in: {names}.", count=sum(strata.out_of_spec), names=shortened(names))
-    return [Check("bad", text)] if names else []
+    text = msg("Readings out of spec: {count} ({names}).", count=sum(strata.out_of_spec), names=shortened(names))
+    columns = dict.fromkeys(part.column for part in strata.parts)
+    return [Check("bad", text)] * bool(names) + [check for each in columns for check in hidden_failures(data, each)]

@@ -1,7 +1,7 @@
 """A run chart: readings in order, or their mean, total or rate for each day, week or month."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 import numpy as np
@@ -146,7 +146,12 @@ def _verdict(result: Series, unit: str, step: Message) -> Message:
         if slope > 0
         else msg("It falls by about {size} per {step} ({p}).")
     )
-    return text.fill(size=digits(abs(slope), 2, unit), step=step, p=p_said(result.trend.p))
+    size = digits(abs(slope), 2, unit)
+    return text.fill(
+        size=msg("{size} percentage points", size=replace(size, unit="")) if unit == "%" else size,
+        step=step,
+        p=p_said(result.trend.p),
+    )
 
 
 def _chart(result: Series, params: TrendParams, median: float, axis: Axis) -> Chart:
@@ -182,11 +187,11 @@ def present(result: Series, data: Data, params: TrendParams) -> Report:
     figures = [
         Figure("latest", msg("Latest"), values[last], decimals, unit, headline=True,
                row_ids=readings.row_ids[result.point_of_row == last]),
-        Figure("median", msg("Median"), median, decimals + 1, unit, headline=True,
+        Figure("median", msg("Median"), median, decimals + single, unit, headline=True,
                excel="MEDIAN({x})" if single and not params.size and not params.matching else None),
         Figure("points", msg("Number of points"), len(known), 0),
     ]  # fmt: skip
-    checks = [*spec_findings(Strata([params.value], [readings])), *result.checks]
+    checks = [*spec_findings(Strata([params.value], [readings]), data), *result.checks]
     if trend:
         slope = trend.slope
         label_of_slope = msg("Change per {step}", step=step)

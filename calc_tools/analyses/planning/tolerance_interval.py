@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from calc_tools.analyses.charts import histogram_bars, histogram_chart, spec_lines
+from calc_tools.analyses.control.specs import sides_of
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import NUMBER, Analysis, Choice, Example, Param, Params, Whole, Words
 from calc_tools.analyses.explore.inputs import require_spread
@@ -106,7 +107,7 @@ def present(found: tuple[float, Bounds | None], data: Data, params: TolerancePar
 
     column, by_order = result.readings.column, result.departs and bool(result.ordered)
     ends = result.ordered if by_order else result.normal
-    limits = [float(each) for each in (column.spec.lower, column.spec.upper) if each is not None] if column.spec else []
+    limits = [each for each in sides_of(column.spec) if each is not None] if column.spec else []
     decimals = max(decimals_against(end, result.readings.fine_decimals, *limits) for end in ends.values())
     shown = {side: Num(end, decimals, column.unit) for side, end in ends.items()}
     formulas = {} if by_order else {"lower": "{mean}-{k}*{sd}", "upper": "{mean}+{k}*{sd}"}

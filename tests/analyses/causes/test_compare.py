@@ -10,7 +10,7 @@ from statsmodels.stats.proportion import confint_proportions_2indep, proportion_
 
 from calc_tools.model.problem import NeedsInput, Problem
 from calc_tools.model.spec import Spec
-from calc_tools.model.table import table_of
+from calc_tools.model.table import LeftOut, table_of
 from calc_tools.stats.exact import moments
 from calc_tools.stats.means import among_lots
 from tests.analyses.asking import ask, names, numbers, say, stacked, warnings_of
@@ -161,3 +161,18 @@ def test_a_lot_number_is_no_measurement():
 
 def test_one_value_among_several_groups_is_named():
     assert "G2" in warnings_of(ask("compare", stacked([[1, 2, 3], [2, 3, 5], [4]]), value="y", group="g"))
+
+
+def test_a_claim_does_not_hide_a_failing_reading_that_was_left_out():
+    lots = normal(10, *[(10, 0.1, 5)] * 7)
+    lots[3][0] = 14
+    table = replace(with_spec(stacked(lots), 9, 11), left_out=(LeftOut(15, "y", "remeasured"),))
+    report = ask("compare", table, value="y", group="g", focus="G3")
+    assert (report.level, report.values["out_of_spec"]) == ("bad", 0)
+    assert "Also out of spec" in say(report.verdict)
+    assert ask("compare", table, value="y", group="g", focus="G2").level != "bad"
+
+
+def test_defects_without_a_number_inspected_are_not_dropped():
+    with pytest.raises(Problem, match="no number inspected"):
+        ask("compare", stacked([[1, 2], [3]]) | {"n": [50, None, 50]}, value="y", group="g", size="n")

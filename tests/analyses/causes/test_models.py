@@ -26,7 +26,7 @@ def test_regression_and_its_prediction(plant):
     model = ols("y ~ x + I(x**2) + z + I(z**2)", plant).fit()
     assert numbers(report, "coefficients", "coefficient") == pytest.approx(model.params.values)
     assert numbers(report, "coefficients", "lower") == pytest.approx(model.conf_int()[0].values)
-    wanted = model.get_prediction({"x": np.array([52]), "z": np.array([0.5])})
+    wanted = model.get_prediction([[1, 52, 52**2, 0.5, 0.25]], transform=False)
     assert report.figure("prediction").interval == pytest.approx(wanted.conf_int(obs=True)[0])
     assert report.figure("predicted_mean").interval == pytest.approx(wanted.conf_int()[0])
     fit = Fit(plant["y"], [plant["x"], plant["z"]], [2, 2])

@@ -66,7 +66,9 @@ def test_boxes(rng):
     groups = [rng.normal(size=n).round(2) for n in (1, 8, 41)]
     report = ask("box_plot", stacked(groups), value="y", group="g")
     assert numbers(report, "groups", "q3") == pytest.approx([np.quantile(each, 0.75) for each in groups])
-    assert ask("box_plot", {"y": [0.1, 0.1, 0.2, 0.3, 0.6]}).values["far"] == 0  # exactly on the fence
+    assert (
+        ask("box_plot", {"y": [0.1, 0.1, 0.1, 0.2, 0.2, 0.2, 0.3, 0.3, 0.6]}).values["far"] == 0
+    )  # exactly on the fence
 
 
 def test_scatter(rng):
