@@ -10,6 +10,7 @@ from calc_tools.export.outline import LEVEL_NAMES, column_heading, signed
 from calc_tools.model.display import Num
 from calc_tools.model.message import Shown, Translator, msg
 from calc_tools.model.report import Figure, Level, ResultColumn, ResultTable
+from calc_tools.model.table import Column, Status
 
 DAY_FORMAT, MOMENT_FORMAT = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"
 EPOCH, FIRST_DAY = datetime(1899, 12, 30), datetime(1900, 3, 1)  # before that day Excel's calendar is wrong
@@ -52,6 +53,14 @@ def cell_value(shown: Shown, say: Translator) -> tuple[float | str | None, str]:
         if moment.tzinfo is None and moment >= FIRST_DAY:
             return (moment - EPOCH).total_seconds() / 86400, DAY_FORMAT if moment.time() == time() else MOMENT_FORMAT
     return None if shown is None else say(shown), "General"
+
+
+def reading_as_typed(column: Column, position: int) -> Shown:
+    """A censored reading is its bound, and an unreadable one is never taken for a blank."""
+    status = column.status[position]
+    if status in (Status.BELOW, Status.ABOVE) and column.bounds is not None and math.isfinite(column.bounds[position]):
+        return ("<" if status == Status.BELOW else ">") + Num(float(column.bounds[position])).text()
+    return "?" if status > Status.MISSING else column.shown(position)
 
 
 def level_in_words(level: Level, say: Translator) -> str:

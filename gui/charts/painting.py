@@ -73,7 +73,10 @@ class _Frame:
         beside = self._side_width(chart.second_y, right_ticks) if chart.second_y else 0
         named = 0 if chart.second_y else max((self.width_of(label.text) + 6 for label in level), default=0)
         if chart.x.categories is not None and not chart.half_width and level:
-            left, named = max(left, box.left() + 62), max(named, 90)  # stacked control charts line up
+            left, named = (
+                max(left, box.left() + 62),
+                max(named, min(112, box.width() * 0.2)),
+            )  # stacked control charts line up
         right = max(left + 20, box.right() - max(beside, named, 12))
         across = Scale(view.x, left, right)
         rows = self._label_rows(upright, across, box)
@@ -183,7 +186,7 @@ class _Frame:
                 (place, self._fitted(text, min(room, most))) for (place, text), most in zip(found, reach, strict=True)
             ]
             return fitted, room * sine + 10
-        found = ticks(axis, across.span, length / min(widest, 170), self.say)
+        found = ticks(axis, across.span, length / min(widest + 14, 180), self.say)
         return [(place, self._fitted(text, 162)) for place, text in found], 0
 
     def _bottom_axis(self, plot: Plot, marks: list[Tick], slant_room: float, box: QRectF) -> None:

@@ -1,5 +1,6 @@
 """Between a chart's values and pixels."""
 
+import math
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -64,8 +65,11 @@ def ticks(axis: Axis, span: Span, most: float, say: Translator) -> list[Tick]:
     """Fixed ticks are all given; the caller drops those that would collide."""
     if axis.ticks:
         return sorted((place, text) for place, text in axis.ticks if span[0] <= place <= span[1])
-    step = tick_step(span, most, axis)
     if axis.categories is None:
-        return [(place, Num(place, tick_decimals(step)).text()) for place in multiples(span, step)]
+        size = tick_step(span, most, axis)
+        return [(place, Num(place, tick_decimals(size)).text()) for place in multiples(span, size)]
+    step = max(1, math.ceil((span[1] - span[0]) / max(most, 1)))
+    if step > 50:
+        step = round(tick_step(span, most, axis))
     places = [place for place in multiples(span, step) if 0 <= place < len(axis.categories)]
     return [(place, " ".join(say(axis.categories[int(place)]).split())) for place in places]

@@ -87,7 +87,8 @@ class ChartView(QWidget):
     def _look_at(self, viewport: Viewport) -> None:
         self.viewport, self._hits = viewport, []
         self._reset.setVisible(self.is_zoomed)
-        self._reset.move(self.plot.area.topLeft().toPoint())
+        self._reset.adjustSize()
+        self._reset.move(self.rect().bottomRight() - self._reset.rect().bottomRight())  # where it covers no point
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -43,6 +43,7 @@ class FormDialog(Dialog):
         super().__init__(parent, msg("Fill in your own form"), 900)
         self.form = named(line(form, msg("Your form (.xlsx)")), msg("Your form (.xlsx)"))
         self.reports, self.fields = ReportList(reports), OptionFields(reports, options, for_own_form=True)
+        self.fields.setMinimumWidth(px(290))
         self.search = named(line(hint=msg("Search the placeholders")), msg("Search the placeholders"))
         self._model, self._filter = QStandardItemModel(self), QSortFilterProxyModel(self)
         self._filter.setSourceModel(self._model)

@@ -27,7 +27,7 @@ from gui.output.blocks import Block, Type, filled, grid_row, inner, placed, stac
 
 _WIDTH = 690.0  # A4 between its margins, at 96 pixels an inch
 _FOOTER = 22.0
-_SCALES = (1.0, 0.92, 0.84, 0.77, 0.7)
+_SCALES = (1.0, 0.93, 0.86, 0.8, 0.75, 0.7)
 _MOST_ROWS = 1000
 _STAMP = 58.0
 
@@ -176,7 +176,7 @@ class _Setter:
         return Block(height, paint)
 
     def _figures(self, figures: tuple[Figure, ...], width: float) -> list[Block]:
-        across = 3
+        across = int(width // 215)
         each = (width - 18 * (across - 1)) / across
         blocks = [Block(6)] if figures else []
         for start in range(0, len(figures), across):

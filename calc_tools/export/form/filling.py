@@ -90,6 +90,15 @@ class _Filler:
                     self._fill_cell(sheet, cell, self.characteristic_of.get(row), place)
                 except Problem as problem:
                     raise Problem(msg("{name}: {value}", name=place, value=problem.message)) from None
+        for report in self.document.reports:
+            if (
+                self.characteristic_of
+                and report.parts
+                and report.tables
+                and (lacking := len(report.tables[0]) - len(report.parts)) > 0
+            ):
+                text = msg("{title}: results that could not be calculated ({count}) will have no row.")
+                self.losses.append(text.fill(title=report.title, count=lacking))
         book.forget_results()
         book.add_sheet("Kenzan", self._origin_rows())
         if any(name.startswith("_xmlsignatures/") for name in book.package.parts):

@@ -4,9 +4,10 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from unicodedata import normalize
 
-from calc_tools.export.cells import as_number, bare_value, level_in_words
+from calc_tools.export.cells import as_number, bare_value, level_in_words, reading_as_typed
 from calc_tools.export.document import Document, tables_of
 from calc_tools.export.options import TITLE_FIELDS
 from calc_tools.export.outline import made_with, source_in_words, subject
@@ -16,13 +17,12 @@ from calc_tools.model.message import Shown, msg
 from calc_tools.model.problem import Problem
 from calc_tools.model.report import Report, ResultTable
 from calc_tools.model.spec import Spec
-from calc_tools.model.table import Column, Status
+from calc_tools.model.table import Column
 
 PLACEHOLDER = re.compile(r"[{｛]{2}\s*(.+?)\s*[}｝]{2}")
 EACH = "*"  # in place of a name: the row is repeated for each characteristic
 _AMBIGUOUS = msg("{name} fits several results. Take its longer name from the list, or choose fewer results.")
-_MOST_READINGS = 200
-_READINGS_LISTED = 5
+_READINGS_LISTED, _MOST_LISTED = 5, 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,6 @@ class Entry:
     label: Shown
     value: Shown | Chart
     analysis: str = ""
-    is_listed: bool = True
 
 
 def plain(name: str) -> str:
@@ -54,6 +53,7 @@ class Placeholders:
         ]
         self.entries: dict[str, list[Entry]] = {}  # by characteristic or group, or else by analysis
         self.characteristics: list[str] = []
+        self._columns: dict[str, list[tuple[Column, str]]] = {}  # with the analysis that read it
         for report in (each for whole in document.reports for each in whole.parts or (whole,)):
             self._take_in(report)
 
@@ -64,33 +64,43 @@ class Placeholders:
         columns = {use.column.name: use.column for use in origin.uses} if origin else {}
         for table in report.tables:
             for name, found in _of_rows(table, columns, analysis):
-                self._add(name, [*_of_column(columns[name], None, analysis), *found])
+                self._add(name, found, analysis, columns[name], None)
         if about is None:
             self.entries.setdefault(analysis, []).extend(entries)
         else:
             column = next((each for each in columns.values() if each.is_characteristic), None)
-            self._add(self.say(about), [*(_of_column(column, report.spec, analysis) if column else ()), *entries])
+            self._add(self.say(about), entries, analysis, column, report.spec)
 
-    def _add(self, name: str, entries: list[Entry]) -> None:
+    def _add(self, name: str, entries: list[Entry], analysis: str, column: Column | None, spec: Spec | None) -> None:
         if name not in self.entries:
             self.characteristics.append(name)
             number = len(self.characteristics)
             self.entries[name] = [Entry("no", msg("No."), number), Entry("name", msg("Characteristic"), name)]
+        if column:
+            self.entries[name] += _of_column(column, spec, analysis)
+            self._columns.setdefault(name, []).append((column, analysis))
         self.entries[name] += entries
+
+    def _of(self, owner: str, key: str) -> list[Entry]:
+        """Readings past those that are listed are looked up when asked for."""
+        found, reading = _matching(self.entries[owner], key), re.search(r"\bx([1-9]\d{0,8})$", key)
+        if found or not reading:
+            return found
+        return _matching([_reading(*each, int(reading[1])) for each in self._columns.get(owner, ())], key)
 
     def find(self, name: str, each: str | None = None) -> Shown | Chart:
         """`each` is the characteristic of a repeated row. Raises a Problem if the name is unknown or ambiguous."""
         wanted = plain(name)
         if each is not None and repeats(name):
             key = wanted.removeprefix(f"{EACH}.")
-            found = _matching(self.entries[each], key)
-            if not found and any(_matching(self.entries[other], key) for other in self.characteristics):
+            found = self._of(each, key)
+            if not found and any(self._of(other, key) for other in self.characteristics):
                 return msg("not applicable")
         else:
             found = _matching(self.general, wanted)
-            for owner, entries in self.entries.items():
+            for owner in self.entries:
                 if wanted.startswith(prefix := f"{plain(owner)}."):
-                    found += _matching(entries, wanted.removeprefix(prefix))
+                    found += self._of(owner, wanted.removeprefix(prefix))
         if not found:
             raise Problem(msg("{name} is not among these results. Copy placeholders from the list.", name=braced(name)))
         if not _agree(found):
@@ -106,7 +116,11 @@ class Placeholders:
         return [
             *((braced(entry.key), entry) for entry in self.general),
             *((braced(f"{EACH}.{key}"), entry) for key, entry in of_each.items()),
-            *((braced(f"{owner}.{key}"), entry) for owner, keys in named.items() for key, entry in keys.items()),
+            *(
+                (braced(f"{owner}.{key}"), entry)
+                for owner, keys in islice(named.items(), _MOST_LISTED)
+                for key, entry in keys.items()
+            ),
         ]
 
 
@@ -129,8 +143,7 @@ def _agree(entries: list[Entry]) -> bool:
 def _shortest_names(entries: list[Entry]) -> Iterator[tuple[str, Entry]]:
     by_key: dict[str, list[Entry]] = {}
     for entry in entries:
-        if entry.is_listed:
-            by_key.setdefault(entry.key, []).append(entry)
+        by_key.setdefault(entry.key, []).append(entry)
     for key, alike in by_key.items():
         yield from [(key, alike[0])] if _agree(alike) else ((f"{each.analysis}.{key}", each) for each in alike)
 
@@ -156,11 +169,12 @@ def _of_column(column: Column, spec: Spec | None, analysis: str) -> Iterator[Ent
         yield Entry("spec", msg("Spec"), spec.in_words(), analysis)
         yield Entry("lsl", msg("Lower spec limit"), spec.lower, analysis)
         yield Entry("usl", msg("Upper spec limit"), spec.upper, analysis)
-    for row in range(min(len(column.values), _MOST_READINGS)):
-        label, value = msg("Reading {number}", number=row + 1), column.shown(row)
-        if column.status[row] in (Status.BELOW, Status.ABOVE) and column.bounds is not None:
-            value = ("<" if column.status[row] == Status.BELOW else ">") + Num(float(column.bounds[row])).text()
-        yield Entry(f"x{row + 1}", label, value, analysis, is_listed=row < _READINGS_LISTED)
+    yield from (_reading(column, analysis, number) for number in range(1, _READINGS_LISTED + 1))
+
+
+def _reading(column: Column, analysis: str, number: int) -> Entry:
+    value = reading_as_typed(column, number - 1) if number <= len(column.values) else None
+    return Entry(f"x{number}", msg("Reading {number}", number=number), value, analysis)
 
 
 def _of_rows(table: ResultTable, columns: dict[str, Column], analysis: str) -> Iterator[tuple[str, list[Entry]]]:

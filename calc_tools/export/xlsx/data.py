@@ -5,12 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from calc_tools.export.cells import DAY_FORMAT, EPOCH, FIRST_DAY, MOMENT_FORMAT, number_format
+from calc_tools.export.cells import DAY_FORMAT, EPOCH, FIRST_DAY, MOMENT_FORMAT, number_format, reading_as_typed
 from calc_tools.export.outline import source_in_words, with_unit
 from calc_tools.export.xlsx.book import Book, Cell
 from calc_tools.export.xlsx.listing import Cells, Listing, Strip, cell_xml, number_cells, style_index, width_for
 from calc_tools.model.decimals import Floats, Ints, Mask
-from calc_tools.model.display import Num
 from calc_tools.model.message import Shown, msg
 from calc_tools.model.report import Report
 from calc_tools.model.spec import Spec
@@ -125,7 +124,7 @@ class DataSheet:
         def cells(start: int, stop: int) -> list[str]:
             found = plain(start, stop)
             for row in (np.flatnonzero(unusual[start:stop]) + start).tolist():
-                text = self.book.say(self._as_typed(column, row))
+                text = column.typed.get(int(self.table.row_ids[row])) or self.book.say(reading_as_typed(column, row))
                 found[row - start] = cell_xml(self.book, Cell(text, f"{styles[which[row]]} right"))
             return found
 
@@ -141,13 +140,6 @@ class DataSheet:
             return [xml[pair] for pair in pairs]
 
         return cells
-
-    def _as_typed(self, column: Column, row: int) -> Shown:
-        if typed := column.typed.get(int(self.table.row_ids[row])):
-            return typed
-        if column.bounds is not None and np.isfinite(column.bounds[row]):
-            return ("<" if column.status[row] == Status.BELOW else ">") + Num(float(column.bounds[row])).text()
-        return column.shown(row) or "?"
 
 
 def _failing(column: Column, spec: Spec, rows: Ints | slice) -> Mask:

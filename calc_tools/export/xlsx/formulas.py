@@ -157,10 +157,11 @@ class Formulas:
         if not runs or any((np.diff(run) != 1).any() for run in runs):
             return f"AVERAGE({self._moving_ranges()})"
         ends = [(int(run[0]), int(run[-1])) for run in runs]
-        sums = [
-            f"SUMPRODUCT(ABS({data.listing.ranges(column, first + 1, last)[0]}-{data.listing.ranges(column, first, last - 1)[0]}))"
-            for first, last in ends
-        ]
+
+        def cells(first: int, last: int) -> str:
+            return data.listing.ranges(column, first, last)[0]
+
+        sums = [f"SUMPRODUCT(ABS({cells(first + 1, last)}-{cells(first, last - 1)}))" for first, last in ends]
         return f"(({'+'.join(sums)})/{sum(last - first for first, last in ends)})"
 
     def _moving_ranges(self) -> str:

@@ -115,6 +115,14 @@ def test_a_block_of_two_rows_repeats_whole(reports, drawing, tmp_path):
     assert rows == [(1, 10.05), (None, 9.95), (2, 50.2), (None, 49.8), ("end", None)]
 
 
+def test_any_reading_can_be_placed_and_a_result_without_a_row_is_told_of(drawing, tmp_path):
+    report = report_of("describe", table_of("t", {"a": [*range(7)], "b": [float("nan")] * 7}), value=["a", "b"])
+    copy = fill_form(simple_form(tmp_path / "f.xlsx", {"A1": "{{*.x7}}", "B1": "{{a.x8}}"}), [report], OPTIONS, drawing)
+    copy.save(tmp_path / "copy.xlsx")
+    assert list(openpyxl.load_workbook(tmp_path / "copy.xlsx").active.values) == [(6, None)]
+    assert "could not be calculated (1)" in Translator()(copy.losses)
+
+
 def test_every_listed_placeholder_can_be_filled(reports):
     placeholders = Placeholders(prepare([*reports, report_of("screen"), report_of("describe", value="外径")], OPTIONS))
     listed = dict(placeholders.listed())
