@@ -77,7 +77,8 @@ class Panel:
 
     @cached_property
     def beyond(self) -> Mask:
-        return (self.values > self.upper + self._noise) | (self.values < self.lower - self._noise)
+        upper, lower = _heights(self.upper), _heights(self.lower)
+        return (self.values > upper + self._noise) | (self.values < lower - self._noise)
 
     def flags(self, rules: Rules) -> Flags:
         if self.z is None:
@@ -86,10 +87,14 @@ class Panel:
         return flag_points(self.values, self.z, self.beyond, rules, 3 * self._noise / reach if reach else 0)
 
 
+def _heights(line: Floats) -> Floats:
+    """A straight line is one number, broadcast, and needs no pass over all points."""
+    return line if line.strides[0] else line[:1]
+
+
 def extent(line: Floats) -> tuple[float, float]:
     """The lowest and highest of a line, or NaN if it is absent."""
-    heights = line if line.strides[0] else line[:1]  # a straight line is one number, broadcast
-    return float(np.fmin.reduce(heights)), float(np.fmax.reduce(heights))
+    return float(np.fmin.reduce(_heights(line))), float(np.fmax.reduce(_heights(line)))
 
 
 def panel(values: Floats, center: Any, lower: Any, upper: Any, rare: Any = False, z: Floats | None = None) -> Panel:
@@ -99,8 +104,9 @@ def panel(values: Floats, center: Any, lower: Any, upper: Any, rare: Any = False
 
 
 def three_sigma(values: Floats, center: Any, sigma: Any, options: Options) -> Panel:
-    z = (values - center) / sigma
-    return panel(values, center, center - 3 * sigma, center + 3 * sigma, np.abs(z) > spike_limit(options.points), z)
+    z, far = values - center, spike_limit(options.points)
+    z /= sigma
+    return panel(values, center, center - 3 * sigma, center + 3 * sigma, (z > far) | (z < -far), z)
 
 
 def _as_posted(found: Panel, limits: Limits | None, options: Options) -> Panel:

@@ -37,14 +37,19 @@ def find_shift(z: Floats, stages: int = 1, *, centre_given: bool = False) -> Shi
     n = len(z)
     if n < _FEWEST_FOR_SHIFT:
         return None
-    clipped = np.clip(z, -_CLIP, _CLIP)
-    offset, limit = float(clipped.mean()), _shift_limit(n, stages)
-    before = np.arange(1.0, n)
-    sums = np.cumsum(clipped[:-1] - offset)
-    steps = sums / (before * (n - before))  # the change of level at each point, over n
-    squares = np.where(np.abs(steps) > _LEAST_OFFSET / n, sums * steps, 0)
-    best = int(squares.argmax())
-    if squares[best] * n > limit * limit:
+    sums = np.clip(z, -_CLIP, _CLIP)
+    offset, limit = float(sums.mean()), _shift_limit(n, stages)
+    # In place throughout: on a million points, new arrays cost more than the arithmetic.
+    sums -= offset
+    sums = np.cumsum(sums, out=sums)[:-1]
+    steps = np.arange(1.0, n)
+    steps *= steps[::-1]
+    np.divide(sums, steps, out=steps)  # the fall in level at each point, over n
+    large = (steps > _LEAST_OFFSET / n) | (steps < -_LEAST_OFFSET / n)
+    candidates = np.flatnonzero(large)
+    squares = sums[candidates] * steps[candidates] * n
+    if squares.max(initial=0) > limit * limit:
+        best = int(candidates[squares.argmax()])
         return Shift(best + 1, bool(sums[best] < 0))
     if centre_given and abs(offset) > max(_LEAST_OFFSET, limit / math.sqrt(n)):
         return Shift(0, offset > 0)

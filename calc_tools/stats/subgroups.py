@@ -102,7 +102,8 @@ def still_following(follows: Mask, chosen: Mask) -> Mask:
 
 def moving_ranges(values: Floats, follows: Mask) -> Floats:
     """Each belongs to its later point. NaN at the start and after a blank."""
-    ranges = np.abs(np.diff(values, prepend=np.nan))
+    ranges = np.full(len(values), np.nan)
+    np.abs(np.subtract(values[1:], values[:-1], out=ranges[1:]), out=ranges[1:])
     ranges[~follows] = np.nan
     return ranges
 

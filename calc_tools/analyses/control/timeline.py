@@ -178,7 +178,7 @@ class Timeline:
 
     @property
     def follows(self) -> Mask:
-        return np.diff(self.x, prepend=-2) <= 1
+        return np.concatenate([[False], np.diff(self.x) == 1])[: len(self)]
 
     @property
     def row_each(self) -> bool:
