@@ -76,3 +76,8 @@ class Grid:
             hidden_rows=(),
             turned=not self.turned,
         )
+
+
+def is_unbroken(rows: Indexes) -> bool:
+    """Whether a slice can stand for these positions."""
+    return len(rows) > 0 and rows[0] >= 0 and bool((np.diff(rows) == 1).all())

@@ -45,6 +45,7 @@ _WORDS: dict[str, dict[Mark, str]] = {
     },
 }
 _MARKS = {word: mark for words in _WORDS.values() for mark, line in words.items() for word in line.split()}
+DITTO_MARKS = frozenset(word for word, mark in _MARKS.items() if mark == "ditto")
 _DASHES = re.compile(r"[-―—ーｰ─━_]+")
 # Excel's errors, and what instruments send for a reading that they could not take.
 _ERROR = re.compile(

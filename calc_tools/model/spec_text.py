@@ -22,8 +22,9 @@ _A, _B, _NOMINAL = _value("a"), _value("b"), _value("nominal")
 _UNIT_AFTER = rf" ?[(\[]?(?P<unit>{UNIT})?[)\]]?"
 _AT_MOST, _UNDER = r"以下|以内|이하|이내|(?i:max(?:imum)?\.?|or less|or below)", r"未満|미만"
 _AT_LEAST, _OVER = r"以上|이상|(?i:min(?:imum)?\.?|or more|or above)", r"超過?|超え|초과"
+# Each is compiled when it is first tried, since most files hold no spec.
 _FORMS = [
-    (kind, re.compile(pattern + _UNIT_AFTER))
+    (kind, pattern + _UNIT_AFTER)
     for kind, pattern in (
         ("both", rf"(?:{_NOMINAL})? ?\(?± ?{_value('a', '')}\)?"),
         ("offsets", rf"{_NOMINAL} ?\(?{_value('a', '[+-]')}(?: ?[/,~] ?| |(?=[+-])){_B}\)?"),
@@ -49,14 +50,14 @@ def read_spec(text: str, decimal_mark: DecimalMark = ".", unit: str = "") -> Spe
     A bare number, a reference dimension and a fit such as φ10H7 give none: a limit is never guessed. Nor does 50±5%
     where the readings' `unit` is itself %. A tolerance without a nominal gives limits about zero and no target.
     """
-    if len(text) > 80:
+    if len(text) > 80 or not re.search(r"\d", text):
         return None
     plain = " ".join(narrow(text).split())
     for written, meant in _RESPELT:
         plain = plain.replace(written, meant)
     plain = _MINUTES.sub(_in_degrees, _COUNT.sub("", plain))
     for kind, pattern in _FORMS:
-        if found := pattern.fullmatch(plain):
+        if found := re.fullmatch(pattern, plain):
             return _spec(kind, found.groupdict(), decimal_mark, unit)
     return None
 

@@ -10,7 +10,7 @@ _SIMPLE = (
     r"|lx|lm|Torr|pcs|ea|EA|ppm|ppb|PPM|(?:wt|vol|mass)?%(?:RH)?|‰|°[CF]?|[℃℉]|deg[CF]|K|HR[ABC]|H[VBSW]|HBW|Brix|°Bx|NTU"
     r"|CFU|cfu|USD|EUR|JPY|KRW|[€$円원]|[㌀-㍗㎀-㏟]|[個本枚件点台秒分度]|時間|ミリ|개|건|점|초|분|도|시간"
 )
-UNIT = rf"(?:{_SIMPLE})[23²³]?(?:[/·・･.*-](?:{_SIMPLE})[23²³]?){{0,2}}"
+UNIT = rf"(?:(?:{_SIMPLE})[23²³]?(?:[/·・･.*-](?=[^\d\s.*+-])|(?![A-Za-z]))){{1,3}}"
 _UNIT = re.compile(UNIT)
 _SPELLINGS = {"um": "μm", "MM": "mm", "ミリ": "mm", "°C": "℃", "degC": "℃", "KG": "kg", "Kg": "kg"}
 _POWERS = {"G": 9, "M": 6, "k": 3, "": 0, "c": -2, "m": -3, "μ": -6, "n": -9}

@@ -53,7 +53,7 @@ class Cells:
     def distinct_texts(self) -> tuple[Ints, list[str], Ints]:
         """The positions of the text cells, their different texts, and which of them each holds."""
         positions = np.flatnonzero(self.codes >= 0)
-        codes = self.codes[positions]
+        codes = (self.codes if len(positions) == len(self.codes) else self.codes[positions]).astype(np.intp)
         used = np.zeros(int(codes.max(initial=-1)) + 1, bool)
         used[codes] = True
         return (
@@ -84,11 +84,12 @@ def number_of(text: str, quantity: Quantity | None, unit: str) -> tuple[float, S
 
 
 def as_numbers(name: str, cells: Cells, unit: str, habits: Habits) -> Column:
-    values = cells.numbers.copy()
-    status = (cells.codes == BLANK).astype(np.uint8)
-    dates = cells.codes == DATE
-    values[dates], status[dates] = np.nan, Status.TEXT
+    status, dates = (cells.codes == BLANK).astype(np.uint8), cells.codes == DATE
     positions, texts, which = cells.distinct_texts()
+    values = (
+        np.where(dates, np.nan, cells.numbers) if texts or dates.any() or habits.decimal_mark == "," else cells.numbers
+    )
+    status[dates] = Status.TEXT
     quantities = _quantities(cells, values, texts, positions, which, habits)
     units = Counter({"%": int(np.count_nonzero(cells.codes == PERCENT))})
     for quantity, count in zip(quantities, np.bincount(which).tolist(), strict=True):
@@ -166,9 +167,7 @@ def _quantities(
 
 def as_dates(name: str, cells: Cells, habits: Habits) -> Column:
     moments = np.where(cells.codes == DATE, cells.numbers, np.nan)
-    status = np.where(
-        cells.codes == DATE, Status.PRESENT, np.where(cells.codes == BLANK, Status.MISSING, Status.TEXT)
-    ).astype(np.uint8)
+    status = np.where(cells.codes == BLANK, np.uint8(Status.MISSING), np.uint8(Status.TEXT))
     plain = np.flatnonzero(cells.codes <= NUMBER)
     numbers, which = np.unique(cells.numbers[plain], return_inverse=True)
     moments[plain] = np.array([moment_of_number(each) for each in numbers.tolist()])[which]
@@ -177,7 +176,7 @@ def as_dates(name: str, cells: Cells, habits: Habits) -> Column:
         days, orders = _days(texts, habits)
         moments[positions] = np.array([milliseconds(day) for day in days])[which]
         status[positions] = np.array(
-            [Status.PRESENT if day else status_of_unread(text) for text, day in zip(texts, days, strict=True)]
+            [Status.PRESENT if day else status_of_unread(text) for text, day in zip(texts, days, strict=True)], np.uint8
         )[which]
         if len(orders) > 1:
             text = msg(
@@ -185,10 +184,8 @@ def as_dates(name: str, cells: Cells, habits: Habits) -> Column:
             )
             choices = tuple(Choice(_ORDER_LABELS[order], {"date_order": order}) for order in orders)
             cells.doubt(text, np.flatnonzero(np.isnan(moments) & (status == Status.TEXT)), choices)
-    known = ~np.isnan(moments)
-    status[known] = Status.PRESENT
-    values = np.full(len(moments), "NaT", "datetime64[ms]")
-    values[known] = np.rint(moments[known]).astype(np.int64).view("datetime64[ms]")
+    status[~np.isnan(moments)] = Status.PRESENT
+    values = np.rint(moments).astype("datetime64[ms]")
     return Column(name, "date", values, status, typed=cells.typed(status))
 
 
@@ -206,7 +203,7 @@ def moment_of_number(number: float) -> float:
 
 def _days(texts: Sequence[str], habits: Habits) -> tuple[list[datetime | None], list[DateOrder]]:
     """The dates under the one order that suits the whole column, and the orders between which nothing decides."""
-    sure = [read_date(text, None, None) for text in texts]
+    sure = [read_date(text) for text in texts]
     if all(sure):
         return sure, []
     by_order = {
@@ -228,13 +225,18 @@ def _days(texts: Sequence[str], habits: Habits) -> tuple[list[datetime | None], 
 
 def as_labels(name: str, cells: Cells, marks: bool) -> Column:
     """Numbers and dates among the labels are spelt as the sheet shows them."""
-    codes = np.full(len(cells.codes), -1, np.int32)
-    positions, texts, which = cells.distinct_texts()
-    others = np.flatnonzero(cells.codes < BLANK)
-    pairs, other_which = np.unique(cells.numbers[others] + 1j * cells.codes[others], return_inverse=True)
-    codes[positions], codes[others] = which, other_which + len(texts)
-    texts += [cells.grid.spell(int(pair.imag), pair.real) for pair in pairs.tolist()]
-    absent = {text: found for text in texts if (found := _absence(text, marks))} if len(texts) < 5000 else {}
+    positions, texts, codes = cells.distinct_texts()
+    if len(positions) < len(cells.codes):
+        which, codes = codes, np.full(len(cells.codes), -1)
+        others = np.flatnonzero(cells.codes < BLANK)
+        pairs, other_which = np.unique(cells.numbers[others] + 1j * cells.codes[others], return_inverse=True)
+        codes[positions], codes[others] = which, other_which + len(texts)
+        texts += [cells.grid.spell(int(pair.imag), pair.real) for pair in pairs.tolist()]
+    absent = {
+        text: found
+        for text in texts
+        if (marks or not text[0].isalnum() or text[0] in "ーｰ") and (found := _absence(text, marks))
+    }
     status = np.array([*(absent.get(text, Status.PRESENT) for text in texts), Status.MISSING], np.uint8)[codes]
     first_seen = np.full(len(texts) + 1, len(codes))
     first_seen[codes[::-1]] = np.arange(len(codes))[::-1]

@@ -52,7 +52,7 @@ def _kind(name: str, cells: Cells, habits: Habits, identifies: bool, has_unit: b
         numbers = cells.numbers[cells.codes <= NUMBER][:_SAMPLE].tolist()
         if dates >= stored or (means(name, "date") and not np.isnan([moment_of_number(x) for x in numbers]).any()):
             return "date", False
-    whole = not (cells.numbers[cells.codes < DATE][:_SAMPLE] % 1).any() and not votes["decimal"]
+    whole = not (cells.numbers[:: max(1, len(cells.codes) // 1000)] % 1 > 0).any() and not votes["decimal"]
     if whole and not has_unit and (votes["code"] or (identifies and len(positions) > votes["absent"] + votes["date"])):
         return "text", True
     if whole and votes["text"] and means(name, "item"):

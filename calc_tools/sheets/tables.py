@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from calc_tools.model.decimals import Ints
-from calc_tools.model.grid import BLANK, DATE, NUMBER, Grid, Indexes
-from calc_tools.model.marks import read_mark
+from calc_tools.model.grid import BLANK, DATE, NUMBER, Grid, Indexes, is_unbroken
+from calc_tools.model.marks import DITTO_MARKS
 from calc_tools.model.message import msg
 from calc_tools.model.problem import Problem
 from calc_tools.model.spec_text import in_unit, read_spec
@@ -24,9 +24,10 @@ def build_table(
     name: str, source: Source, grid: Grid, layout: Layout, habits: Habits, corrections: Corrections
 ) -> tuple[Table, list[Note]]:
     columns, notes = [], []
+    dittos = [code for code, text in enumerate(grid.texts) if text.lower() in DITTO_MARKS]
     sheet_rows: dict[int, Indexes] = {}  # fields share their rows, and so do the columns
     for title, field in zip(unique_names(each.name for each in layout.fields), layout.fields, strict=True):
-        cells = _cells(grid, field)
+        cells = _cells(grid, field, dittos)
         column = _column(title, field, cells, habits, corrections.columns.get(title, ColumnFix()))
         if field.made is None:
             if id(field.rows) not in sheet_rows:
@@ -52,21 +53,21 @@ def unique_names(names: Iterable[str]) -> list[str]:
     return list(taken)
 
 
-def _cells(grid: Grid, field: Field) -> Cells:
+def _cells(grid: Grid, field: Field, dittos: list[int]) -> Cells:
     if field.made is not None:
         return Cells(
             grid, np.where(np.isnan(field.made), BLANK, DATE if field.dated else NUMBER).astype(np.int32), field.made
         )
-    if field.columns.strides == (0,) and len(field.rows):
-        codes, numbers = grid.codes[:, field.columns[0]][field.rows], grid.numbers[:, field.columns[0]][field.rows]
+    rows = field.rows
+    if field.columns.strides == (0,) and is_unbroken(rows):
+        place = np.s_[rows[0] : rows[-1] + 1, field.columns[0]]  # a view, so a long column is not held twice
+        codes, numbers = grid.codes[place], grid.numbers[place]
     else:
-        codes, numbers = grid.codes[field.rows, field.columns], grid.numbers[field.rows, field.columns]
-    codes[field.rows < 0], numbers[field.rows < 0] = BLANK, np.nan
+        codes = np.where(rows < 0, np.int32(BLANK), grid.codes[rows, field.columns])
+        numbers = np.where(rows < 0, np.nan, grid.numbers[rows, field.columns])
     cells = Cells(grid, codes, numbers)
-    positions, texts, which = cells.distinct_texts()
-    dittos = [index for index, text in enumerate(texts) if len(text) < 6 and read_mark(text) == "ditto"]
-    if dittos:
-        _repeat_above(cells, positions[np.isin(which, dittos)])
+    if dittos and len(positions := np.flatnonzero(np.isin(codes, dittos))):
+        _repeat_above(cells, positions)
     return cells
 
 
@@ -74,7 +75,9 @@ def _repeat_above(cells: Cells, positions: Ints) -> None:
     own = cells.codes != BLANK
     own[positions] = False
     above = np.maximum.accumulate(np.where(own, np.arange(len(own)), 0))[positions]
-    cells.codes[positions], cells.numbers[positions] = cells.codes[above], cells.numbers[above]
+    sources = np.arange(len(own))
+    sources[positions] = above
+    cells.codes, cells.numbers = cells.codes[sources], cells.numbers[sources]
 
 
 def _column(name: str, field: Field, cells: Cells, habits: Habits, fix: ColumnFix) -> Column:

@@ -48,7 +48,7 @@ class ColumnsPanel(QWidget):
         self.list.header().setMaximumSectionSize(px(150))
         self.list.currentItemChanged.connect(self._show_current)
         self.use = Choices(_USES, lambda use: self._correct(kind=use[0], role=use[1]))
-        self.unit, self.spec = line(), line(hint="10±0.05   9.9~10.1   ≤0.02")
+        self.unit, self.spec = line(), line(hint=msg("sheet::For example 10±0.05"))
         self.unit.editingFinished.connect(lambda: self._typed(self.unit, "unit"))
         self.spec.editingFinished.connect(lambda: self._typed(self.spec, "spec"))
         form = labelled(

@@ -77,7 +77,9 @@ class SheetView(QWidget):
         )
         heading = label(msg("What was read"), "heading")
         stack(heading, self.columns, self._form, self.reset_button, on=right, gap=8).setStretchFactor(self.columns, 1)
-        sides = QSplitter(childrenCollapsible=False, handleWidth=12)
+        left.setContentsMargins(0, 0, 10, 0)
+        right.setContentsMargins(10, 0, 0, 0)
+        sides = QSplitter(childrenCollapsible=False)
         sides.addWidget(left)
         sides.addWidget(right)
         sides.setStretchFactor(0, 1)
@@ -125,6 +127,7 @@ class SheetView(QWidget):
             self._notes.addWidget(banner)
         self._notes.addStretch(1)
         self._notes_area.setVisible(bool(notes))
+        self._notes_area.setMaximumHeight(sum(px(100 if note.cell else 44) for note in notes))
 
     def _banner(self, note: Note) -> Banner:
         offers: list[Offer] = [(choice.label, partial(self._change, choice.changes)) for choice in note.choices]

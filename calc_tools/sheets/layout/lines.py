@@ -90,7 +90,12 @@ def _labels(sheet: Sheet, row: int, columns: list[int]) -> list[int]:
 
 
 def _has_total_label(sheet: Sheet, body: Indexes, columns: list[int]) -> np.ndarray:
-    totals = [code for code, text in enumerate(sheet.grid.texts[:3000]) if means(text, "sum", "mean")]
+    texts = sheet.grid.texts
+    totals = [
+        code
+        for code in (*range(min(len(texts), 1000)), *range(max(len(texts) - 50, 0), len(texts)))
+        if means(texts[code], "sum", "mean")
+    ]
     found = np.zeros(len(body), bool)
     for column in columns if totals else ():
         found |= np.isin(sheet.grid.codes[body, column], totals)
@@ -167,9 +172,12 @@ def _statistic(sheet: Sheet, row: int, above: Indexes, columns: list[int], marke
     if len(above) < 2 or len(places) < 2 - marked:
         return ""
     own = own[np.isfinite(own)]
+    sample = sheet.numbers(above[None, :1000], places[:, None])
+    finer = shown_places(own) > shown_places(sample.ravel())
+    if len(above) > 1000 and not (marked or finer or (np.abs(own) > 10 * np.fmax.reduce(np.abs(sample), 1)).any()):
+        return ""
     readings = sheet.numbers(above[None, :], places[:, None])
     what = statistic_shown(own, readings)
-    finer = shown_places(own) > shown_places(readings[:, :1000].ravel())
     if marked or finer:
         return what
     with np.errstate(invalid="ignore"):

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from calc_tools.model import grid as codes
 from calc_tools.model.dates import DATE_ORDERS, read_date, read_time
 from calc_tools.model.decimals import Floats
-from calc_tools.model.grid import Grid, Indexes
+from calc_tools.model.grid import Grid, Indexes, is_unbroken
 from calc_tools.model.marks import VERDICTS, read_mark
 from calc_tools.model.numbers import DecimalMark, read_quantity
 from calc_tools.model.spec_text import read_spec
@@ -23,7 +23,11 @@ from calc_tools.sheets.layout.plan import Cell
 BLANK, NUMBER, DATE, MARK, ABSENT, SPEC, TEXT = range(7)  # times are DATE; bounds such as <0.01 are SPEC
 Lines = Sequence[int] | Indexes
 
-_READ_SINGLY = 3000  # further texts are sorted by their shape
+_MOST_SHAPES = 3000
+_SPEC_SIGN = re.compile(
+    r"[±~～〜+＋<>＜＞≤≥≦≧以未超最限이미초최한↑↓]|[\d ][-−－][\d ]*\.|\d[ /]+[-−－\d]|\d to|max|min|or |least|N[LM]T",
+    re.I,
+)
 _SHAPE = str.maketrans("0123456789", "1111111111")
 _MOST_MERGED_CELLS = 2_000_000
 _LEAP_YEAR = 2024
@@ -43,7 +47,7 @@ class Sheet:
         by_code = np.array([*_sorts_of(grid.texts), *below_zero], np.uint8)
         sorts = np.empty_like(grid.codes, np.uint8)
         for column in range(grid.width):
-            sorts[:, column] = by_code[grid.codes[:, column]]
+            sorts[:, column] = by_code.take(grid.codes[:, column], mode="wrap")
         sorts[list(skipped_rows)] = BLANK
         anchors: dict[Cell, Cell] = {}
         for top, left, bottom, right in grid.merges:
@@ -79,11 +83,11 @@ class Sheet:
         return [self.grid.text(row, column) for column in self.filled(row, columns)]
 
     def part(self, rows: Lines, columns: Lines) -> NDArray[np.uint8]:
-        return (
-            self.sorts[:, np.asarray(columns, int)][np.asarray(rows, int)]
-            if len(rows) > 1000
-            else self.sorts[np.ix_(np.asarray(rows, int), np.asarray(columns, int))]
-        )
+        down, across = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
+        if len(down) < 5000:
+            return self.sorts[np.ix_(down, across)]
+        by_column = self.sorts.T[across]  # which is how a long sheet is stored
+        return (by_column[:, down[0] : down[-1] + 1] if is_unbroken(down) else by_column.take(down, 1)).T
 
     def usual_sorts(self, rows: Lines, columns: Lines) -> dict[int, int]:
         """What each column mostly holds, blanks and missing marks aside."""
@@ -111,19 +115,33 @@ def indexes(lines: Any) -> Indexes:
 
 
 def _sorts_of(texts: Sequence[str]) -> list[int]:
-    rest = texts[_READ_SINGLY:]
-    shapes = "\0".join(rest).translate(_SHAPE).split("\0")[: len(rest)]
-    known = {shape: _sort_of(shape) for shape, _ in Counter(shapes).most_common(_READ_SINGLY)}
-    return [*map(_sort_of, texts[:_READ_SINGLY]), *(known.get(shape, TEXT) for shape in shapes)]
+    """Texts that differ only in their digits are of one sort, save that a range must run upwards."""
+    shapes = "\0".join(texts).translate(_SHAPE).split("\0")[: len(texts)]
+    known = {
+        shape: _sort_of(shape)
+        for shape in (
+            *dict.fromkeys(shapes[:_MOST_SHAPES]),
+            *dict(Counter(shapes[_MOST_SHAPES:]).most_common(_MOST_SHAPES)),
+        )
+    }
+    sorts = [known.get(shape, TEXT) for shape in shapes]
+    for index, text in enumerate(texts[:_MOST_SHAPES]):
+        if sorts[index] == TEXT and shapes[index] != text:
+            sorts[index] = SPEC if _is_spec(text) else ABSENT if text.startswith("#") and read_mark(text) else TEXT
+    return sorts
+
+
+def _is_spec(text: str) -> bool:
+    return bool(_SPEC_SIGN.search(text)) and read_spec(text) is not None
 
 
 def _sort_of(text: str) -> int:
     if mark := read_mark(text):
         return MARK if mark in VERDICTS else SPEC if mark in ("below", "above") else ABSENT
-    if not re.search(r"\d", text):
+    if len(text) > 80 or not re.search(r"\d", text):
         return TEXT
     if quantity := read_quantity(text) or read_quantity(text, ","):
         return SPEC if quantity.side else NUMBER
     if read_time(text) is not None or any(read_date(text, order, _LEAP_YEAR) for order in DATE_ORDERS):
         return DATE
-    return SPEC if not re.fullmatch(r"\d+-\d+", text) and read_spec(text) else TEXT
+    return SPEC if _is_spec(text) else TEXT

@@ -15,10 +15,10 @@ from calc_tools.model.grid import BLANK, DATE, EPOCH, NUMBER, PERCENT, Box, Grid
 from calc_tools.model.message import msg
 from calc_tools.model.problem import NeedsInput, Progress, no_progress
 from calc_tools.sheets.notes import Note
-from calc_tools.sheets.sources.limits import check_extent
+from calc_tools.sheets.sources.limits import MOST_CELLS, check_extent
 
 _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]|_.')
-_ROWS_AT_ONCE = 2000
+_ROWS_AT_ONCE = 500  # few enough to stay in the processor's cache
 _MILLISECOND = timedelta(milliseconds=1)
 
 
@@ -35,33 +35,47 @@ class Book:
 
 
 class GridBuilder:
-    def __init__(self) -> None:
+    def __init__(self, expected_rows: int = 0) -> None:
         self.code_of: defaultdict[str, int] = defaultdict(count().__next__)
-        self._pieces: list[tuple[Indexes, Floats]] = []
-        self._height = self._width = 0
+        self._codes, self._numbers = np.empty((0, 0), np.int32), np.empty((0, 0))
+        self._height, self._room = 0, expected_rows
 
-    def add(self, codes: Indexes, numbers: Floats) -> None:
-        self._height, self._width = self._height + len(codes), max(self._width, codes.shape[1])
-        check_extent(self._height, self._width)
-        self._pieces.append((codes, numbers))
+    def more_rows(self, height: int, width: int) -> tuple[Indexes, Floats]:
+        """Blank cells under those so far, for the caller to fill."""
+        top, known = self._height, self._codes.shape[1]
+        self._height += height
+        check_extent(self._height, max(width, known))
+        if self._height > len(self._codes) or width > known:
+            if self._height > self._room:
+                self._room = 2 * self._height
+            shape = min(self._room, MOST_CELLS // max(width, known, 1)), max(width, known)
+            codes, numbers = np.empty(shape, np.int32, order="F"), np.empty(shape, order="F")
+            codes[:top, :known], numbers[:top, :known] = self._codes[:top], self._numbers[:top]
+            codes[:top, known:], numbers[:top, known:] = BLANK, np.nan
+            self._codes, self._numbers = codes, numbers
+        codes, numbers = self._codes[top : self._height], self._numbers[top : self._height]
+        codes[:], numbers[:] = BLANK, np.nan
+        return codes, numbers
 
-    def add_values(self, rows: Iterable[Sequence[Any]], total: int = 0, progress: Progress = no_progress) -> None:
+    def add_values(self, rows: Iterable[Sequence[Any]], progress: Progress = no_progress) -> None:
         """Rows of Python values, as workbooks and databases give them."""
         remaining = iter(rows)
         while piece := list(islice(remaining, _ROWS_AT_ONCE)):
             columns = list(zip_longest(*piece))
-            codes, numbers = blank_cells(len(piece), len(columns))
+            codes, numbers = self.more_rows(len(piece), len(columns))
             for index, values in enumerate(columns):
                 types = set(map(type, values))
                 if types == {float}:
                     codes[:, index], numbers[:, index] = NUMBER, values
                 elif types == {str}:
                     codes[:, index] = list(map(self.code_of.__getitem__, values))
+                elif types == {date}:
+                    days = np.array(list(map(date.toordinal, values))) - EPOCH.toordinal()
+                    codes[:, index], numbers[:, index] = DATE, days * (timedelta(days=1) / _MILLISECOND)
                 else:
                     codes[:, index], numbers[:, index] = zip(*map(self._cell, values), strict=True)
             codes[np.isinf(numbers)] = self.code_of["#NUM!"]
-            self.add(codes, numbers)
-            progress(min(1, self._height / max(total, 1)))
+            progress(min(1, self._height / max(self._room, 1)))
 
     def _cell(self, value: Any) -> tuple[int, float]:
         kind = type(value)
@@ -77,21 +91,15 @@ class GridBuilder:
 
     def grid(self, name: str, merges: Iterable[Box] = (), top: int = 0, left: int = 0) -> Grid:
         """`top` and `left` are the place of the first cell that was added; merges count from that cell."""
-        codes, numbers = blank_cells(self._height, self._width)
-        end = self._height
-        while self._pieces:
-            piece_codes, piece_numbers = self._pieces.pop()
-            place = np.s_[end - len(piece_codes) : end, : piece_codes.shape[1]]
-            codes[place], numbers[place] = piece_codes, piece_numbers
-            end -= len(piece_codes)
+        codes, numbers, width = self._codes[: self._height], self._numbers[: self._height], self._codes.shape[1]
         texts = list(map(str.strip, self.code_of))
-        if empty := [code for code, text in enumerate(texts) if not text]:
-            codes[np.isin(codes, empty)] = BLANK
-        rows, columns = np.arange(self._height, dtype=np.int32), np.arange(self._width, dtype=np.int32)
+        for code in [code for code, text in enumerate(texts) if not text]:
+            codes[codes == code] = BLANK
+        rows, columns = np.arange(self._height, dtype=np.int32), np.arange(width, dtype=np.int32)
         inside = tuple(
-            (first, start, min(last, self._height - 1), min(stop, self._width - 1))
+            (first, start, min(last, self._height - 1), min(stop, width - 1))
             for first, start, last, stop in merges
-            if 0 <= first < self._height and 0 <= start < self._width
+            if 0 <= first < self._height and 0 <= start < width
         )
         return Grid(name, codes, numbers, texts, rows + top, columns + left, inside)
 
@@ -116,11 +124,6 @@ def telling_format(code: str) -> int | None:
     """0 for a percent format, the digits to which a format pads whole numbers, or None for any other."""
     plain = _LITERAL.sub("", code)
     return 0 if "%" in plain else len(plain) if re.fullmatch("00+", plain) else None
-
-
-def blank_cells(height: int, width: int) -> tuple[Indexes, Floats]:
-    """Stored by column, which is how they are read."""
-    return np.full((height, width), BLANK, np.int32, order="F"), np.full((height, width), np.nan, order="F")
 
 
 def _as_text(value: Any) -> str:

@@ -25,10 +25,10 @@ def read_database(path: Path, sheet: str | None, progress: Progress) -> Book:
             for name in chosen_sheets(book.sheet_names, sheet) if sheet else book.sheet_names:
                 quoted = '"' + name.replace('"', '""') + '"'
                 (count,) = database.execute(f"SELECT count(*) FROM {quoted}").fetchone()
-                rows, builder = database.execute(f"SELECT * FROM {quoted}"), GridBuilder()
+                rows, builder = database.execute(f"SELECT * FROM {quoted}"), GridBuilder(count + 1)
                 check_extent(count, len(rows.description))
                 builder.add_values([[column[0] for column in rows.description]])
-                builder.add_values(rows, count, progress)
+                builder.add_values(rows, progress)
                 book.grids.append(builder.grid(name))
             return book
     except sqlite3.Error as error:

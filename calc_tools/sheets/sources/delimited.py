@@ -54,8 +54,8 @@ def read_delimited(
     name: str, data: bytes, encoding: str, delimiter: str = "", progress: Progress = no_progress
 ) -> tuple[Grid, str]:
     """The grid, and the delimiter that was used."""
-    if len(data) > _PIECE:
-        check_extent(data.count(b"\n"), 1)
+    line_count = data.count(b"\n") + 1
+    check_extent(line_count, 1)
     pieces = text_pieces(data, encoding, progress)
     first = next(pieces, "\n")
     if "\0" in first.rstrip("\0\n"):
@@ -63,7 +63,7 @@ def read_delimited(
     if declared := _DECLARED.match(first):
         first, delimiter = first[declared.end() :] or "\n", declared[1]
     delimiter = delimiter or _delimiter(first)
-    builder = GridBuilder()
+    builder = GridBuilder(line_count)
     for piece in chain([first], pieces):
         if '"' not in piece and delimiter != " " and delimiter.isascii():
             add_fields(builder, piece.encode(), delimiter, "\n")

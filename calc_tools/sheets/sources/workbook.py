@@ -53,12 +53,12 @@ def read_workbook(data: bytes, sheet: str | None, progress: Progress) -> Book:
 
 def _grid(workbook: CalamineWorkbook, name: str, with_merges: bool, progress: Progress) -> Grid:
     sheet = workbook.get_sheet_by_name(name, load_merged_cells=with_merges)
-    builder = GridBuilder()
+    builder = GridBuilder(sheet.total_height + 1)
     if sheet.start is None:
         return builder.grid(name)
     check_extent(sheet.height, sheet.width)
     left = sheet.start[1]  # the rows that are given start at the sheet's top, and at the first filled column
-    builder.add_values(sheet.iter_rows(preserve_errors=True), sheet.total_height, progress)
+    builder.add_values(sheet.iter_rows(preserve_errors=True), progress)
     merges = sheet.merged_cell_ranges if with_merges else []
     return builder.grid(name, [(a, b - left, c, d - left) for (a, b), (c, d) in merges], left=left)
 
