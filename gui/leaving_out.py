@@ -1,6 +1,6 @@
 """Leave readings out. The usual reasons take one click, and none is left out without one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
@@ -19,6 +19,17 @@ _REASONS = (msg("Typing error"), msg("Measuring error"), msg("Set-up or trial pi
 Cells = Sequence[tuple[str | None, Sequence[int]]]  # a column, or None for whole rows, and its row ids
 
 
+class ReasonDialog(Dialog):
+    def __init__(self, parent: QWidget, leave: Callable[[str], object]) -> None:
+        super().__init__(parent, msg("Leave out with a reason"))
+        self.reason = line()
+        self.lay_out(
+            label(msg("The values stay in the table, and the reason is printed with the results."), "faint"),
+            labelled((msg("Reason"), self.reason)),
+            confirm=(msg("Leave out"), lambda: leave(self.reason.text())),
+        )
+
+
 def reason_offers(parent: QWidget, session: Session, table: str, cells: Cells) -> list[Offer]:
     def leave(reason: str) -> None:
         if not reason.strip():
@@ -31,17 +42,13 @@ def reason_offers(parent: QWidget, session: Session, table: str, cells: Cells) -
 
         session.edit(step)
 
-    def ask() -> None:
-        dialog, reason = Dialog(parent.window(), msg("Leave out with a reason")), line()
-        about = label(msg("The values stay in the table, and the reason is printed with the results."), "faint")
-        confirm = msg("Leave out"), lambda: leave(reason.text())
-        dialog.lay_out(about, labelled((msg("Reason"), reason)), confirm=confirm)
-        dialog.open()
-
     def offer(reason: str) -> Offer:
         return reason, lambda: leave(reason)
 
-    return [*(offer(say(each)) for each in _REASONS), (msg("Another reason…"), ask)]
+    return [
+        *(offer(say(each)) for each in _REASONS),
+        (msg("Another reason…"), lambda: ReasonDialog(parent.window(), leave).open()),
+    ]
 
 
 def put_back_offer(session: Session, table: Table, cells: Cells) -> Offer | None:

@@ -41,7 +41,7 @@ class ReportView(QWidget):
     def __init__(self, report: Report, actions: CardActions, opened: set[str]) -> None:
         super().__init__()
         self.report, self._actions, self._opened = report, actions, opened
-        self._say = say = translator_for(report)
+        self.say = say = translator_for(report)
         self.charts: list[ChartView] = []
         self._point_place: QVBoxLayout | None = None
         self.verdict = copyable(say(report.verdict), "verdict")
@@ -89,7 +89,7 @@ class ReportView(QWidget):
         return page
 
     def _chart(self, chart: Chart, height: int, place: QVBoxLayout) -> ChartView:
-        view = ChartView(chart, self._say)
+        view = ChartView(chart, self.say)
         view.setFixedHeight(max(height, view.minimumHeight()))
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         view.customContextMenuRequested.connect(partial(self._chart_menu, view))
@@ -100,12 +100,12 @@ class ReportView(QWidget):
         return view
 
     def _copy_chart(self, chart: Chart) -> None:
-        self._actions.copy_chart.emit(chart, self._say)
+        self._actions.copy_chart.emit(chart, self.say)
 
     def _chart_menu(self, view: ChartView, place: QPoint) -> None:
         def fill(menu: QMenu) -> None:
             add_item(menu, msg("Copy this chart as a picture"), lambda: self._copy_chart(view.chart), "copy")
-            add_item(menu, msg("Save as a picture…"), lambda: self._actions.save_chart.emit(view.chart, self._say))
+            add_item(menu, msg("Save as a picture…"), lambda: self._actions.save_chart.emit(view.chart, self.say))
             add_item(menu, msg("Show all"), view.show_all).setEnabled(view.is_zoomed)
 
         popup(self, view.mapToGlobal(place), fill)
@@ -114,7 +114,7 @@ class ReportView(QWidget):
         page = QWidget()
         layout = stack(on=page, gap=3)
         for check in checks:
-            text = self._say(check.text) + (f" → {self._say(check.next_step)}" if check.next_step else "")
+            text = self.say(check.text) + (f" → {self.say(check.next_step)}" if check.next_step else "")
             layout.addLayout(row(sign(check.level, check.level, 17), copyable(text)))
         return page
 
@@ -122,9 +122,9 @@ class ReportView(QWidget):
         page = QWidget()
         layout = stack(on=page, gap=8)
         for table in filter(len, tables):
-            block = TableBlock(table, self._say)
+            block = TableBlock(table, self.say)
             block.grid.row_chosen.connect(partial(self._row_chosen, table))
-            block.copy_wanted.connect(partial(self._actions.copy_table.emit, table, self._say))
+            block.copy_wanted.connect(partial(self._actions.copy_table.emit, table, self.say))
             layout.addWidget(block)
         return page
 
@@ -187,6 +187,6 @@ class ReportView(QWidget):
             text = msg("{readings}. To leave this out, choose the reason:", readings=said)
             offers = reason_offers(self, session, origin.table.name, cells)
         self._point_place = place
-        banner = Banner("info", label(self._say(text)), offers=offers, closable=True)
+        banner = Banner("info", label(self.say(text)), offers=offers, closable=True)
         place.addWidget(banner)
         self._actions.reveal.emit(banner)

@@ -130,6 +130,10 @@ class Project(QObject):
         self._bench.data.grid.finish_typing()
         self._session.when_edited(start)
 
+    def give_up(self) -> None:
+        """The work as it now stands may be lost."""
+        self._given_up = self._session.workspace
+
     def may_close(self) -> bool:
         """If not, it asks, and closes the window itself once that is settled."""
         self._bench.data.grid.finish_typing()
@@ -152,7 +156,7 @@ class Project(QObject):
             return
 
         def give_up() -> None:
-            self._given_up = self._session.workspace
+            self.give_up()
             dialog.accept()
             then()
 

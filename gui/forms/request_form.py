@@ -137,29 +137,32 @@ class RequestForm(QFrame):
                 del params[parameter.name]
         return params
 
-    def _changed(self) -> None:
+    def value(self) -> Request:
         params, moved = self._params(), self._source.value() != self._table.name
-        # Categories belong to their column, so they go when it changes.
-        orphans = [
-            each.name
-            for each in self._parameters
-            if params.get(each.about.levels_of) != self.request.params.get(each.about.levels_of)
-        ]
-        request = Request(
+        return Request(
             analysis=self.request.analysis,
             table=self._source.value() or None,
-            params={name: value for name, value in params.items() if name not in orphans},
+            params={name: value for name, value in params.items() if name not in self._orphans(params)},
             where=self.where.value(),
             by=self.by.value(),
             selection=self.request.selection if self._selection.value() and not moved else (),
         )
-        if request == self.request:
+
+    def _orphans(self, params: dict[str, Any]) -> list[str]:
+        """Categories belong to their column, so they go when it changes."""
+        columns = {each.name: each.about.levels_of for each in self._parameters if each.about.levels_of}
+        return [name for name, column in columns.items() if params.get(column) != self.request.params.get(column)]
+
+    def _changed(self) -> None:
+        old, request = self.request, self.value()
+        if request == old:
             return
-        lost_selection = bool(self.request.selection) and not request.selection
+        other_table = request.table != (self._table.name or None)
+        other_fields = other_table or request.selection != old.selection or self._orphans(request.params)
         self.request = request
-        if orphans or moved or lost_selection:
+        if other_fields:
             self.show_request(request, self._tables)
         for each in self._parameters:
             if isinstance(field := self.fields.get(each.name), Typed):
-                field.setPlaceholderText(say(_hint(each, self._table, params)))
+                field.setPlaceholderText(say(_hint(each, self._table, request.params)))
         self.edited.emit(request)

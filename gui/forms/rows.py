@@ -11,6 +11,7 @@ from calc_tools.model.message import Message, Shown, msg
 from calc_tools.model.request import Condition, Grouping, Operator
 from calc_tools.model.table import Kind, Table
 from gui.forms.inputs import MOST_OFFERED, Pick, PickSeveral, Typed, as_list
+from gui.look.dialog import example
 from gui.look.layouts import discard, empty, row, stack
 from gui.look.widgets import named, styled, tool
 
@@ -72,7 +73,7 @@ class _ConditionLine(_Line):
 
     def _show_values(self, values: tuple[str, ...]) -> None:
         column, operator = self._table.find(self.column.value() or ""), self.operator.value()
-        hint = "2025-04-01" if column and column.kind == "date" and "last" not in operator else ""
+        hint = example("2025-04-01") if column and column.kind == "date" and "last" not in operator else ""
         self.values: list[Pick | PickSeveral | Typed]
         if operator == "recent":
             self.values = [Pick(_RECENT, values or None)]

@@ -18,7 +18,7 @@ from gui.forms.inputs import Pick, number_in
 from gui.forms.rows import Conditions
 from gui.grid.painting import ROLE_NAMES
 from gui.grid.pane import DataPane
-from gui.look.dialog import Dialog, labelled, line
+from gui.look.dialog import Dialog, example, labelled, line
 from gui.look.layouts import row
 from gui.look.widgets import label, named
 from gui.look.words import caption, say
@@ -27,17 +27,22 @@ from gui.look.words import caption, say
 class LimitsInput(QWidget):
     """The two sides of a spec. Limits written as on a drawing fill them in."""
 
-    def __init__(self, spec: Spec | None, column: Column) -> None:
+    def __init__(self, spec: Spec | None, column: Column, with_target: bool) -> None:
         super().__init__()
         self._given, self._column = spec, column
-        self.written, self.lower_limit, self.upper_limit, self.target = line(hint="10±0.05"), line(), line(), line()
+        self.written, self.lower_limit, self.upper_limit, self.target = (
+            line(hint=example("10±0.05")),
+            line(),
+            line(),
+            line(),
+        )
         self._lower_open, self._upper_open = (QCheckBox(caption(msg("The limit itself fails"))) for _ in range(2))
         self.setLayout(
             labelled(
                 (msg("As on the drawing"), self.written),
                 (msg("Upper limit"), self._side(self.upper_limit, self._upper_open, msg("Upper limit"))),
                 (msg("Lower limit"), self._side(self.lower_limit, self._lower_open, msg("Lower limit"))),
-                (msg("Target"), self.target),
+                *([(msg("Target"), self.target)] if with_target else []),
             )
         )
         self.written.textChanged.connect(self._take_written)
@@ -82,7 +87,7 @@ class LimitsDialog(Dialog):
     def __init__(self, pane: DataPane, column: Column) -> None:
         super().__init__(pane, msg("Spec and in-house limits"), 500)
         self._session, self._table, self._column = pane.session, pane.table.name, column
-        self.spec, self.house = LimitsInput(column.spec, column), LimitsInput(column.house_limits, column)
+        self.spec, self.house = LimitsInput(column.spec, column, True), LimitsInput(column.house_limits, column, False)
         self.reason = line(hint=msg("Optional. It goes into the list of changes."))
         self.lay_out(
             label(column.name, "title"),

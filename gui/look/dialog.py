@@ -57,6 +57,11 @@ def labelled(*fields: tuple[Shown, QWidget]) -> QFormLayout:
     return form
 
 
+def example(text: Shown) -> Shown:
+    """A hint that cannot be taken for a value."""
+    return msg("e.g. {example}", example=text)
+
+
 def line(text: str = "", hint: Shown = "") -> QLineEdit:
     found = QLineEdit(text)
     found.setPlaceholderText(say(hint))

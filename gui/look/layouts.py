@@ -40,7 +40,7 @@ def discard(widget: QWidget) -> None:
 
 
 def empty(layout: QLayout) -> None:
-    while (item := layout.takeAt(0)) is not None:
+    while layout.count() and (item := layout.takeAt(0)) is not None:
         if widget := item.widget():
             discard(widget)
         elif inner := item.layout():

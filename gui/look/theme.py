@@ -26,6 +26,7 @@ class Colours:
     border: str
     ink: str
     faint: str
+    hint: str
     accent: str
     accent_fill: str
     selected: str
@@ -46,13 +47,15 @@ class Colours:
 
 LIGHT = Colours(
     window="#EFF2F6", surface="#FFFFFF", raised="#F6F8FA", line="#E1E5EA", border="#BCC4CE",
-    ink="#1F2328", faint="#57606A", accent="#14589E", accent_fill="#1763B0", selected="#D9E9FB", highlight="#FFE98A",
+    ink="#1F2328", faint="#57606A", hint="#7A848F",
+    accent="#14589E", accent_fill="#1763B0", selected="#D9E9FB", highlight="#FFE98A",
     info="#14589E", info_ground="#EAF2FB", good="#00694C", good_ground="#E4F5EE",
     warning="#855600", warning_ground="#FFF4D9", bad="#B03400", bad_ground="#FDE9E0",
 )  # fmt: skip
 DARK = Colours(
     window="#17191D", surface="#22262B", raised="#2A2F36", line="#363C45", border="#56606C",
-    ink="#E6E9ED", faint="#AAB2BC", accent="#7DB9F5", accent_fill="#2570BD", selected="#27476A", highlight="#5E5010",
+    ink="#E6E9ED", faint="#AAB2BC", hint="#868F9A",
+    accent="#7DB9F5", accent_fill="#2570BD", selected="#27476A", highlight="#5E5010",
     info="#7DB9F5", info_ground="#223246", good="#52D6AE", good_ground="#1B3932",
     warning="#F2BE55", warning_ground="#40351B", bad="#FF9C70", bad_ground="#4A2A1F",
 )  # fmt: skip
@@ -95,7 +98,7 @@ def _palette(colours: Colours) -> QPalette:
     inks = (role.WindowText, role.Text, role.ButtonText)
     named = {
         role.Base: "surface", role.AlternateBase: "raised", role.Highlight: "selected", role.HighlightedText: "ink",
-        role.PlaceholderText: "faint", role.Link: "accent", role.Accent: "accent_fill",
+        role.PlaceholderText: "hint", role.Link: "accent", role.Accent: "accent_fill",
         role.ToolTipBase: "surface", role.ToolTipText: "ink",
     }  # fmt: skip
     for each, name in (named | dict.fromkeys(inks, "ink")).items():

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QTabWidget, QWidget
 
-from calc_tools.analyses.control.chart_params import RULE_SET_CHOICES
+from calc_tools.analyses.control.chart_kinds import RULE_SET_CHOICES
 from calc_tools.model.conventions import Conventions
 from calc_tools.model.message import Message, Shown, msg
 from calc_tools.model.problem import Problem

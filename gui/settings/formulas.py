@@ -12,7 +12,7 @@ from calc_tools.model.numbers import narrow
 from calc_tools.model.problem import Problem
 from calc_tools.workspace.edits import set_conventions, with_formula
 from calc_tools.workspace.settings import load_settings, update_settings
-from gui.look.dialog import Dialog, labelled, line
+from gui.look.dialog import Dialog, example, labelled, line
 from gui.look.theme import px
 from gui.look.widgets import button, label, named
 from gui.session import Session
@@ -24,8 +24,11 @@ class FormulasDialog(Dialog):
         self._session, self._formulas = session, session.workspace.conventions.formulas
         self.list = named(QListWidget(), msg("Saved formulas"))
         self.list.setMaximumHeight(px(130))
-        self.name, self.expression = line(hint=msg("example::area")), line(expression, "pi * (d / 2)^2")
-        self.inputs = line(", ".join(self._columns_in(expression)), "d")
+        self.name, self.expression = (
+            line(hint=example(msg("example::area"))),
+            line(expression, example("pi * (d / 2)^2")),
+        )
+        self.inputs = line(", ".join(self._columns_in(expression)), example("d"))
         self.remover = button(msg("Delete"), lambda: self.attempt(self._remove))
         self.buttons.insertWidget(0, self.remover)
         self.list.currentRowChanged.connect(self._show_chosen)
