@@ -19,7 +19,6 @@ def open_window(files: Sequence[Path] = (), language: Language | None = None) ->
         QApplication(["kenzan"])
     QApplication.setApplicationName("Kenzan")
     QApplication.setDesktopFileName("kenzan")
-    QApplication.setStyle("Fusion")
     QApplication.setWindowIcon(application_icon())
     window = Window(language)
     window.show()

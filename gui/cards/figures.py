@@ -75,12 +75,17 @@ def origin_page(report: Report, say: Translator) -> QWidget:
 def excel_formulas(report: Report, say: Translator) -> list[str]:
     """With the sheet's own range where that holds the used readings and no others, and else the column's name."""
     uses = report.origin.uses if report.origin else ()
-    words = {name: _range_of(use) for name, use in zip("xy", uses, strict=False)}
-    words |= {figure.key: f"[{say(figure.label)}]" for figure in report.figures if figure.key not in words}
-    for key, name in _SERIES.items():
-        words.setdefault(key, f"[{say(name)}]")
+    labels = {figure.key: figure.label for figure in report.figures} | _SERIES
+
+    def spelled(found: re.Match[str]) -> str:
+        name = found[1]
+        if used := re.fullmatch(r"x(\d*)|y", name):
+            return _range_of(uses[1 if name == "y" else int(used[1] or 1) - 1])
+        group = msg("readings of group {number}", number=name.removeprefix("group"))
+        return f"[{say(labels.get(name, group))}]"
+
     return [
-        f"{say(figure.label)}  ={_PLACEHOLDER.sub(lambda found: words.get(found[1], found[0]), figure.excel)}"
+        f"{say(figure.label)}  ={_PLACEHOLDER.sub(spelled, figure.excel)}"
         for figure in report.figures
         if figure.excel and figure.value is not None
     ]

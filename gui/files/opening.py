@@ -183,7 +183,7 @@ class Opener(QObject):
             self._bench.data.grid.setFocus()
 
         name = say(msg("New table"))
-        self._session.edit(lambda workspace: add_empty_table(workspace, name), start_typing)
+        self._session.edit(lambda workspace: add_empty_table(workspace, name, rows=1, columns=1), start_typing)
 
 
 def _with_overviews(workspace: Workspace) -> Workspace:

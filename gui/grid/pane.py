@@ -1,6 +1,7 @@
 """The open tables as tabs over one grid, each with its own sorting and filter."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QTimer, Signal
@@ -92,6 +93,9 @@ class DataPane(QFrame):
 
     def write(self, place: Place, block: Sequence[Sequence[str]]) -> None:
         name = self.table.name
+        own = next((table for table in self.session.workspace.tables if table.name == name), self.table)
+        calculated = sum(own.find(column.name) is None for column in self.table.columns)  # they stand last
+        place = replace(place, new_columns=[at - calculated for at in place.new_columns])
         self.session.edit(lambda workspace: write_block(workspace, name, place, block))
 
     def set_view(self, view: View) -> None:

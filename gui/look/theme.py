@@ -86,11 +86,15 @@ def apply_theme(name: str, text_size: int) -> None:
     font = QFont()
     font.setFamilies(list(FONT_FAMILIES[language()]))
     font.setPixelSize(px(_TYPE_PIXELS))
-    app.setFont(font)
-    app.setPalette(_palette(_colours))
     sizes = {f"px{size}": f"{px(size)}px" for size in (12, 13, 14, 15, 16, 19, 26)}
     sheet = Template((FOLDER / "style.qss").read_text(encoding="utf-8"))
-    app.setStyleSheet(sheet.substitute(asdict(_colours) | sizes, icons=(FOLDER / "icons").as_posix()))
+    style = sheet.substitute(asdict(_colours) | sizes, icons=(FOLDER / "icons").as_posix())
+    if not app.styleSheet():
+        app.setStyle("Fusion")
+    app.setFont(font)
+    if style != app.styleSheet():
+        app.setPalette(_palette(_colours))
+        app.setStyleSheet(style)
 
 
 def _palette(colours: Colours) -> QPalette:

@@ -86,7 +86,7 @@ def test_leaving_out_a_mistyped_point_and_undoing_it(visit, where):
     user.actions = 0
     if where == "chart":
         view = user.card().body.charts[0]
-        user.click(view, at=QPointF(view.plot.x.pixel(8), view.plot.y.pixel(100.2)).toPoint())
+        user.click(view, at=QPointF(view.plot.x.pixel(8), view.plot.y(view.chart.marks[0]).pixel(100.2)).toPoint())
         model = user.bench.data.grid.grid
         assert [row for row in range(12) if model.is_highlighted(row, 0)] == [8]
         assert user.bench.data.selected_rows() == ()

@@ -27,7 +27,7 @@ from gui.window import Window
 
 DIALOGS = ("open", "save_as", "export", "changes", "limits", "column", "filter", "choose", "formulas", "site", "about")
 NAMES = re.compile(
-    r"Excel|Word|PDF|CSV|HTML|Minitab|Kenzan|Ctrl\S*|Shift|JIS|Nelson|Western Electric|Box-Cox|[A-Z.]{2,}|/\S+|\S*\.\w+"
+    r"Excel|Word|PDF|CSV|HTML|Minitab|Kenzan|Ctrl\S*|Shift|JIS|Nelson|Laney|Western Electric|Box-Cox|[A-Z.]{2,}|/\S+|\S*\.\w+"
 )
 
 
@@ -109,7 +109,7 @@ def test_a_detail_is_opened_and_removed_by_keyboard_alone(visit, sample):
 
     tab_to(lambda widget: isinstance(widget, QAbstractItemView))
     user.press("Return")
-    assert user.report().origin.request.analysis == "capability"
+    assert user.report().origin.request.params["value"] == user.report(0).tables[0].links[0].params["value"]
     tab_to(lambda widget: user.card().isAncestorOf(widget) and widget.accessibleName() == "Remove this result")
     user.press("Space")
     assert len(user.session.workspace.cards) == 1

@@ -15,13 +15,16 @@ def test_the_examples_of_the_empty_window_are_answered(visit, language):
 
 
 def test_a_question_back_is_answered_by_a_click(filled):
+    filled.ask("histogram")
+    filled.click("Weight")
+    assert filled.report().origin.uses[0].column.name == "Weight"
+
+
+def test_a_question_back_is_answered_by_typing(filled):
     filled.ask("capability of Diameter")
     assert len(filled.session.workspace.cards) == 1
     filled.ask("10.2±0.5")
     assert "9.7 to 10.7" in filled.reads(filled.card())
-    filled.ask("histogram")
-    filled.click("Weight")
-    assert filled.report().origin.uses[0].column.name == "Weight"
 
 
 def test_a_follow_up_builds_on_the_last_answer(filled):

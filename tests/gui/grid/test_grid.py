@@ -9,10 +9,9 @@ EXCEL = 'application/x-qt-windows-mime;value="XML Spreadsheet"'
 
 def excel_cells(*values):
     rows = "".join(f'<Row><Cell><Data ss:Type="Number">{value}</Data></Cell></Row>' for value in values)
-    names = (
-        'xmlns="urn:schemas-microsoft-com:office:spreadsheet" xmlns:ss="urn:schemas-microsoft-com:office:spreadsheet"'
-    )
-    return f'<?xml version="1.0"?><Workbook {names}><Worksheet ss:Name="S"><Table>{rows}</Table></Worksheet></Workbook>'.encode()
+    space = '"urn:schemas-microsoft-com:office:spreadsheet"'
+    sheet = f'<Worksheet ss:Name="S"><Table>{rows}</Table></Worksheet>'
+    return f'<?xml version="1.0"?><Workbook xmlns={space} xmlns:ss={space}>{sheet}</Workbook>'.encode()
 
 
 def select(user, top, left, bottom, right):
@@ -44,7 +43,7 @@ def test_typing_fast_into_an_empty_table_loses_nothing(user):
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
         QApplication.processEvents()
     user.settle()
-    assert user.column("A")[:5] == [90, 70, 40, 65, None]
+    assert user.column("A") == [90, 70, 40, 65]
     user.ask("mean")
     assert user.report().values["mean"] == 66.25
 

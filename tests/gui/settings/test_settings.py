@@ -28,7 +28,7 @@ def test_site_settings_go_from_one_pc_to_another_in_one_file(visit, tmp_path, mo
 
 
 def test_conventions_for_one_project_change_its_figures_and_not_the_site(filled):
-    filled.ask("quartiles of Weight")
+    filled.ask("summary statistics of Weight")
     assert filled.report().values["q1"] == 5.25
     filled.choose("conventions")
     filled.dialog().form.picks["quartiles"].choose("exclusive")
