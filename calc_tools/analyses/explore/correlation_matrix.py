@@ -133,9 +133,11 @@ CORRELATION_MATRIX = Analysis(
     title=msg("Correlation matrix"),
     question=msg("Which measurements go together?"),
     words=Words(
-        ja="相関行列, 相関マトリクス, 相関マトリックス, 相関表, 相関一覧, 散布図行列, 全項目の相関, 多変量連関図",
-        en="correlation matrix, correlation table, all correlations, correlations, scatter matrix, pairs plot",
-        ko="상관행렬, 상관 행렬, 상관 매트릭스, 상관표, 산점도 행렬, 전체 상관",
+        ja="相関行列, 相関マトリクス, 相関マトリックス, 相関表, 相関一覧, 散布図行列, 全項目の相関, "
+        "多変量連関図, 相関, 相関係数",
+        en="correlation matrix, correlation table, all correlations, correlations, scatter matrix, pairs plot, "
+        "correlation",
+        ko="상관행렬, 상관 행렬, 상관 매트릭스, 상관표, 산점도 행렬, 전체 상관, 상관, 상관계수",
     ),
     params=CorrelationMatrixParams,
     compute=compute,

@@ -142,7 +142,7 @@ def present(result: Classed, data: Data, params: HistogramParams) -> Report:
         ),
     )
     return Report(
-        msg("{finding} {advice}", finding=verdict, advice=_shape(result)),
+        msg("{finding} {advice}", finding=_shape(result), advice=verdict),
         figures=tuple(figures),
         charts=tuple(
             _chart(result, *each, float(np.max(counts)))

@@ -205,10 +205,13 @@ PARETO = Analysis(
     title=msg("Pareto chart"),
     question=msg("Which defects or losses should we tackle first?"),
     words=Words(
-        ja="パレート図, パレート, パレート分析, ABC分析, 重点項目, 不良の内訳, 多い不良, 累積比率",
+        ja="パレート図, パレート, パレート分析, ABC分析, 重点項目, 不良の内訳, 多い不良, 累積比率, 累積, "
+        "累積構成比, 累積割合",
         en="pareto, pareto chart, pareto analysis, abc analysis, vital few, 80/20, defect breakdown, "
-        "most common defects, biggest losses",
-        ko="파레토, 파레토도, 파레토 차트, 파레토 분석, ABC 분석, 중점 항목, 불량 내역, 많은 불량, 누적 비율",
+        "most common defects, biggest losses, cumulative percent, cumulative percentage, cumulative share, "
+        "most common, most frequent, offenders",
+        ko="파레토, 파레토도, 파레토 차트, 파레토 분석, ABC 분석, 중점 항목, 불량 내역, 많은 불량, 누적 비율, "
+        "파레토 그림, 누적",
     ),
     params=ParetoParams,
     compute=compute,

@@ -149,10 +149,14 @@ SCATTER = Analysis(
     title=msg("Scatter plot and correlation"),
     question=msg("Do these two go together?"),
     words=Words(
-        ja="散布図, 相関, 相関係数, 相関関係, 相関分析, 関係, 関連, 連動, 比例, 順位相関, スピアマン, ピアソン",
-        en="scatter, scatter plot, scatterplot, scatter diagram, correlation, correlate, correlates, correlated, "
-        "correlation coefficient, relationship, relation, related, pearson, spearman, go together",
-        ko="산점도, 상관, 상관계수, 상관관계, 상관 분석, 관계, 관련, 연관, 비례, 순위 상관, 피어슨, 스피어만",
+        ja="散布図, 相関, 相関係数, 相関関係, 相関分析, 関係, 関連, 連動, 比例, 順位相関, スピアマン, ピアソン, "
+        "相関図, 相関性, 関連性, 関係性, r値",
+        en="scatter, scatter plot, scatterplot, scatter diagram, correlation, correlate, correlates, "
+        "correlated, correlation coefficient, relationship, relation, related, pearson, spearman, "
+        "go together, r, r value, corr, associated, association, linked, link, connection, move together, "
+        "track with, tied",
+        ko="산점도, 상관, 상관계수, 상관관계, 상관 분석, 관계, 관련, 연관, 비례, 순위 상관, 피어슨, 스피어만, "
+        "상관성, 관련성, 연관성, 상관도, r값",
     ),
     params=ScatterParams,
     compute=compute,
