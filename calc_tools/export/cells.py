@@ -6,12 +6,15 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
 
+import numpy as np
+
 from calc_tools.export.outline import LEVEL_NAMES, column_heading, signed
 from calc_tools.model.display import Num
-from calc_tools.model.message import Shown, Translator, msg
+from calc_tools.model.message import Message, Shown, Translator, msg
 from calc_tools.model.report import Figure, Level, ResultColumn, ResultTable
 from calc_tools.model.table import Column, Status
 
+LONG_TABLE = 20_000  # rows
 DAY_FORMAT, MOMENT_FORMAT = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"
 EPOCH, FIRST_DAY = datetime(1899, 12, 30), datetime(1900, 3, 1)  # before that day Excel's calendar is wrong
 
@@ -40,6 +43,8 @@ def bare_value(figure: Figure) -> Num | None:
 
 def cell_value(shown: Shown, say: Translator) -> tuple[float | str | None, str]:
     """The value and its number format."""
+    if isinstance(shown, str | Message):
+        return say(shown), "General"
     if number := as_number(shown):
         decimals = number.decimals
         if "E" in (text := Num(number.value, decimals).text()):
@@ -86,8 +91,15 @@ def figure_table(figures: Sequence[Figure]) -> ResultTable:
     return ResultTable("figures", msg("Figures"), filled)
 
 
-def table_rows(table: ResultTable, say: Translator) -> Iterator[list[Shown]]:
-    """The header, and then every row."""
+def table_rows(table: ResultTable, say: Translator) -> Iterator[Sequence[Shown]]:
+    """The header, and then every row. In a long table numbers come bare, which is several times as fast."""
     yield [column_heading(column, say) for column in table.columns]
-    for row in range(len(table)):
-        yield [column.shown(row) for column in table.columns]
+    for start in range(0, len(table), LONG_TABLE):
+        rows = range(len(table))[start : start + LONG_TABLE]
+        columns = (
+            column.values[start : rows.stop].tolist()
+            if isinstance(column.values, np.ndarray) and len(table) > LONG_TABLE
+            else [column.shown(row) for row in rows]
+            for column in table.columns
+        )
+        yield from zip(*columns, strict=True)

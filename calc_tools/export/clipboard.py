@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import chain, islice
 
-from calc_tools.export.cells import as_number, cell_value
+from calc_tools.export.cells import LONG_TABLE, as_number, cell_value
 from calc_tools.export.delimited import tab_separated
 from calc_tools.model.display import Num
 from calc_tools.model.message import Shown, Translator
-
-MOST_HTML_ROWS = 20_000  # a longer list goes as text alone, which Excel takes much faster
 
 
 @dataclass(frozen=True)
@@ -19,8 +18,10 @@ class Copied:
 
 
 def copied(rows: Iterable[Sequence[Shown]], say: Translator) -> Copied:
-    kept = list(rows)
-    return Copied(tab_separated(kept, say), _html(kept, say) if len(kept) <= MOST_HTML_ROWS else "")
+    """A long table goes as text alone."""
+    rest = iter(rows)
+    first = list(islice(rest, LONG_TABLE))
+    return Copied(tab_separated(chain(first, rest), say), _html(first, say) if len(first) < LONG_TABLE else "")
 
 
 def _html(rows: list[Sequence[Shown]], say: Translator) -> str:

@@ -1,6 +1,7 @@
 """Results as CSV that Excel opens without garbling, and as the tab-separated text of a clipboard."""
 
 import csv
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
@@ -17,6 +18,8 @@ _FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]")
 
 def field_of(shown: Shown, say: Translator) -> str:
     """Numbers are unrounded. Text that Excel would run as a formula gets an apostrophe."""
+    if isinstance(shown, float):
+        return f"{shown:.15g}" if math.isfinite(shown) else ""
     if number := as_number(shown):
         return f"{number.value:.15g}"
     text = "" if shown is None else say(shown)

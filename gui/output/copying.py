@@ -1,6 +1,7 @@
 """Copy: tables paste into Excel as cells, and charts into Word as pictures."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
@@ -19,8 +20,8 @@ CHART_SIZE = (600, 300)  # fits between the margins of an A4 page in Word
 
 def reports_as_cells(reports: Iterable[Report], translator: Translator) -> Copied:
     """May be made off the GUI thread, as a long table should be."""
-    rows = [row for report in reports for row in (*report_rows(report, translator), [])]
-    return copied([*rows, [made_with()]], translator)
+    rows = (row for report in reports for row in chain(report_rows(report, translator), [()]))
+    return copied(chain(rows, [(made_with(),)]), translator)
 
 
 def table_as_cells(table: ResultTable, translator: Translator) -> Copied:

@@ -1,7 +1,10 @@
 """LibreOffice as an independent spreadsheet that computes formulas."""
 
+import re
 import shutil
 import subprocess
+from contextlib import closing
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
@@ -10,15 +13,20 @@ needs_office = pytest.mark.skipif(shutil.which("soffice") is None, reason="Libre
 
 
 def recalculated(paths, folder):
-    """Each workbook's values by its stem. openpyxl first saves it without any results, so all are computed afresh."""
-    bare, done = folder / "bare", folder / "done"
-    bare.mkdir()
+    """Each workbook's values by its stem. They hold no saved result, so every formula is computed afresh."""
+    done = folder / "done"
     for path in paths:
-        openpyxl.load_workbook(path).save(bare / path.name)
+        with ZipFile(path) as archive:
+            assert not any(re.search(rb"</f><v>[^<]", archive.read(name)) for name in archive.namelist())
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", done, *sorted(bare.iterdir())]
+    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", done, *paths]
     subprocess.run(command, check=True, capture_output=True, timeout=300)
-    return {path.stem: openpyxl.load_workbook(done / path.name, data_only=True) for path in paths}
+    return {path.stem: rows_by_sheet(done / path.name, data_only=True) for path in paths}
+
+
+def rows_by_sheet(path, data_only=False):
+    with closing(openpyxl.load_workbook(path, read_only=True, data_only=data_only)) as book:
+        return {sheet.title: list(sheet.values) for sheet in book}
 
 
 def cells_of(workbook):

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 from zipfile import ZipFile
 
+import numpy as np
 import openpyxl
 import pytest
 
@@ -14,8 +15,9 @@ from calc_tools.export.options import CUSTOMER_COPY, TitleBlock
 from calc_tools.export.outline import made_with
 from calc_tools.export.text import report_text
 from calc_tools.model.change import Change
-from calc_tools.model.message import Translator
+from calc_tools.model.message import Translator, msg
 from calc_tools.model.problem import Cancelled, Problem
+from calc_tools.model.report import Report, ResultColumn, ResultTable
 from calc_tools.model.request import Condition, Request
 from calc_tools.model.table import table_of
 from gui.output import blocks
@@ -116,6 +118,14 @@ def test_text_is_no_formula_in_csv(drawing, tmp_path):
         fields = [field for row in csv.reader(file) for field in row]
     assert "'=1+1" in fields and "-4" in fields
     assert [field for field in fields if re.match(r"\s*[=+@-]", field) and not re.fullmatch(r"-[\d.]+", field)] == []
+
+
+def test_a_long_table_is_whole_in_csv(drawing, tmp_path):
+    values = np.append(np.arange(45_000) / 8, np.nan)
+    table = ResultTable("t", "t", (ResultColumn("x", "x", values, 1), ResultColumn("n", "n", ["a"] * len(values))))
+    export(tmp_path / "out.csv", [Report(msg("Mean"), tables=(table,))], ExportOptions(), drawing)
+    lines = [line for line in (tmp_path / "out.csv").read_text("utf-8").splitlines() if line.endswith(",a")]
+    assert [float(line[:-2]) for line in lines[:-1]] == values[:-1].tolist() and lines[-1] == ",a"
 
 
 def test_text_is_no_markup_in_html_and_nothing_is_fetched(text_of):

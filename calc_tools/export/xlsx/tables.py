@@ -37,6 +37,7 @@ class _Field:
     is_mark: bool = False
     can_wrap: bool = False
     in_bulk: Cells | None = None
+    length: int | None = None  # if only the first rows have cells
 
 
 class TableCells:
@@ -83,8 +84,15 @@ class TableCells:
                 match_mark(cell_name(sheet_row, place), cell_name(sheet_row, place + 1), number), "cell centred"
             )
 
-        self.fields.append(_Field(book.say(FORMULA_HEAD), max(width, 14), lambda row, _: self._formula(column, row)))
-        self.fields.append(_Field(book.say(MARK_HEAD), 8, mark, is_mark=True))
+        self.fields.append(
+            _Field(
+                book.say(FORMULA_HEAD),
+                max(width, 14),
+                lambda row, _: self._formula(column, row),
+                length=MOST_CHECKED_ROWS,
+            )
+        )
+        self.fields.append(_Field(book.say(MARK_HEAD), 8, mark, is_mark=True, length=MOST_CHECKED_ROWS))
 
     def _formula(self, column: ResultColumn, row: int) -> Cell:
         template = column.excel if column.row_excel is None else column.row_excel[row]
@@ -114,7 +122,7 @@ class TableCells:
                 return replace(cell, style=f"{cell.style} wrap") if field.width >= WIDEST else cell
 
             cells = each_cell(self.book, cell_at)
-            return Strip([Cell(field.header, "head")], field.in_bulk or cells, field.width)
+            return Strip([Cell(field.header, "head")], field.in_bulk or cells, field.width, field.length)
 
         if len(self.table) > MOST_CHECKED_ROWS and any(field.is_mark for field in self.fields):
             note += " " + self.book.say(msg("The first {count} rows have a check.", count=MOST_CHECKED_ROWS))

@@ -103,9 +103,9 @@ def test_the_copy_names_its_source(filled):
 
 @needs_office
 def test_the_forms_formulas_work_on_the_filled_values(filled, reports, tmp_path):
-    sheet = recalculated([filled], tmp_path)["copy"]["成績 書"]
-    assert [sheet["E4"].value, sheet["E5"].value] == ["D4", "合格"]
-    assert sheet["D6"].value == pytest.approx(reports[0].parts[0].values["ppk"])
+    rows = recalculated([filled], tmp_path)["copy"]["成績 書"]
+    assert [rows[3][4], rows[4][4]] == ["D4", "合格"]
+    assert rows[5][3] == pytest.approx(reports[0].parts[0].values["ppk"])
 
 
 def test_a_block_of_two_rows_repeats_whole(reports, drawing, tmp_path):

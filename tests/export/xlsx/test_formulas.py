@@ -10,7 +10,7 @@ from calc_tools.export.files import ExportOptions, export
 from calc_tools.export.xlsx import listing
 from calc_tools.model.report import Figure, ResultColumn, ResultTable
 from calc_tools.model.table import table_of
-from tests.export.office import cells_of, needs_office, recalculated, row_of
+from tests.export.office import needs_office, recalculated, row_of, rows_by_sheet
 from tests.export.plant import FAILING_ROW, LEFT_OUT_ROW, example_report, plant_reports, report_of
 
 pytestmark = needs_office
@@ -32,13 +32,14 @@ def books(tmp_path_factory, drawing):
     folder, plant = tmp_path_factory.mktemp("office"), plant_reports()
 
     def write(name, reports):
-        export(folder / f"{name}.xlsx", reports, ExportOptions("en"), drawing)
+        plain = [replace(report, charts=()) for report in reports]  # LibreOffice is slow with charts
+        export(folder / f"{name}.xlsx", plain, ExportOptions("en"), drawing)
 
     write("examples", [example_report(analysis) for analysis in ANALYSES])
     write("plant", [*plant.values(), by_groups()])
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(listing, "SHEET_ROWS", 45)
-        write("split", [replace(report_of("describe", value="全長"), charts=())])
+        write("split", [report_of("describe", value="全長")])
     for name, row in (("changed", FAILING_ROW), ("changed_left_out", LEFT_OUT_ROW)):
         write(name, [plant["describe"], plant["scores"], plant["imr"]])
         book = openpyxl.load_workbook(folder / f"{name}.xlsx")
@@ -46,16 +47,16 @@ def books(tmp_path_factory, drawing):
         book.save(folder / f"{name}.xlsx")
     paths = sorted(folder.glob("*.xlsx"))
     values = recalculated(paths, folder)
-    return {path.stem: (openpyxl.load_workbook(path), values[path.stem]) for path in paths}
+    return {path.stem: (rows_by_sheet(path), values[path.stem]) for path in paths}
 
 
 def marks(written, computed):
-    found = [cell for cell in cells_of(written) if str(cell.value).startswith("=IF(ISNUMBER(")]
     return {
-        (cell.parent.title, cell.coordinate, cell.parent.cell(cell.row, 1).value): computed[cell.parent.title][
-            cell.coordinate
-        ].value
-        for cell in found
+        (sheet, number, column, row[0]): computed[sheet][number][column]
+        for sheet, rows in written.items()
+        for number, row in enumerate(rows)
+        for column, value in enumerate(row)
+        if str(value).startswith("=IF(ISNUMBER(")
     }
 
 
@@ -66,35 +67,31 @@ def test_every_formula_agrees(books, name, fewest):
     found = marks(*books[name])
     assert len(found) >= fewest
     assert {place: mark for place, mark in found.items() if mark != "○"} == {}
-    summary = [cell.value for row in books[name][1].worksheets[0].iter_rows() for cell in row]
+    summary = [cell for row in books[name][1]["Summary"] for cell in row]
     assert "○ Excel agrees" in summary and "× Excel differs" not in summary
 
 
 def test_every_figure_that_has_a_formula_gets_one(books):
-    written, _ = books["examples"]
+    sheets = [sheet for sheet, *_ in marks(*books["examples"])]
     for number, analysis in enumerate(ANALYSES, 1):
-        sheet = next(sheet for sheet in written if sheet.title.startswith(f"{number} "))
-        wanted = [
-            each for each in example_report(analysis).figures if each.excel and isinstance(each.value, int | float)
-        ]
-        given = [row for row in sheet.iter_rows(min_col=MARK + 1, max_col=MARK + 1) if row[0].data_type == "f"]
-        assert len(given) >= len(wanted), analysis.name
+        figures = example_report(analysis).figures
+        wanted = sum(bool(each.excel) and isinstance(each.value, int | float) for each in figures)
+        assert sum(sheet.startswith(f"{number} ") for sheet in sheets) >= wanted, analysis.name
 
 
 def test_one_digit_changed_in_one_reading_turns_the_marks(books):
     _, computed = books["changed"]
-    described = computed.worksheets[1]
-    assert [row_of(described, label)[MARK].value for label in ("Mean", "Maximum", "Minimum")] == ["×", "×", "○"]
-    assert row_of(described, "Maximum")[FORMULA].value == 10.063
-    assert row_of(described, "Maximum")[VALUE].value == 10.062
-    summary = [cell.value for row in computed.worksheets[0].iter_rows() for cell in row]
+    described = {row[0]: row for row in list(computed.values())[1]}
+    assert [described[label][MARK] for label in ("Mean", "Maximum", "Minimum")] == ["×", "×", "○"]
+    assert (described["Maximum"][VALUE], described["Maximum"][FORMULA]) == (10.062, 10.063)
+    summary = [cell for row in computed["Summary"] for cell in row]
     assert summary.count("× Excel differs") == 3
 
 
 def test_data_past_the_last_row_goes_on_further_sheets(books):
     written, _ = books["split"]
-    sheets = [sheet for sheet in written if sheet.title.startswith("Data")]
-    numbers = [row[0] for sheet in sheets for row in sheet.iter_rows(min_row=FIRST_READING_ROW, values_only=True)]
+    sheets = [rows for name, rows in written.items() if name.startswith("Data")]
+    numbers = [row[0] for rows in sheets for row in rows[FIRST_READING_ROW - 1 :]]
     assert len(sheets) == 3 and numbers == list(range(1, 101))
 
 
