@@ -1,6 +1,7 @@
 """Start Kenzan: the window, or the command line."""
 
 import argparse
+import gc
 import sys
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,7 @@ class _DrawingOnDemand:
 def main() -> int:
     words = sys.argv[1:]
     if words and words[0] in _FOR_COMMAND_LINE:
+        gc.set_threshold(200_000)  # collecting while modules load takes a sixth of a short command's time
         from calc_tools.cli import run_command
 
         return run_command(words, _DrawingOnDemand())

@@ -4,6 +4,7 @@ import io
 import json
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from calc_tools.cli.arguments import parse_arguments, wanted_language
 from calc_tools.cli.reply import EXIT_STATUS, Reply, Session, failure
@@ -23,10 +24,11 @@ def run_command(words: Sequence[str], drawing: Drawing) -> int:
         reply: Reply = options.handler(options, session)
     except Problem as problem:
         reply = failure(problem, session.say)
-    if as_json:
-        print(json.dumps({"status": reply.status, "text": reply.text, **reply.fields}, ensure_ascii=False))
-    elif reply.status == "answered" or reply.partly_done:
-        print(reply.text)
+    with suppress(BrokenPipeError):  # `kenzan … | head`
+        if as_json:
+            print(json.dumps({"status": reply.status, "text": reply.text, **reply.fields}, ensure_ascii=False))
+        elif reply.status == "answered" or reply.partly_done:
+            print(reply.text)
     if reply.status != "answered":
         print(reply.cause or reply.text, file=sys.stderr)
     return EXIT_STATUS[reply.status]

@@ -10,10 +10,13 @@ from calc_tools import __version__
 from calc_tools.analyses.declaration import AnyAnalysis
 from calc_tools.analyses.registry import find_analysis
 from calc_tools.cli import commands, repeat_command
+from calc_tools.model.dates import DateOrder
 from calc_tools.model.language import system_language
 from calc_tools.model.message import LANGUAGES, Language, Translator, msg
+from calc_tools.model.numbers import DecimalMark
 from calc_tools.model.problem import Problem
 from calc_tools.model.request import Condition, Grouping, Operator, Period
+from calc_tools.sheets.corrections import Encoding
 
 _SIGNS: dict[str, Operator] = {
     "!=": "is_not", ">=": "at_least", "<=": "at_most", "=": "is", ">": "over", "<": "under", "~": "contains",
@@ -89,6 +92,11 @@ def parse_arguments(words: Sequence[str], say: Translator) -> argparse.Namespace
             parser.add_argument("--sheet", help=say(msg("Read this sheet alone")))
         if name not in ("list", "read"):
             parser.add_argument("--export", type=Path, metavar="OUT.xlsx|.pdf|.html|.csv")
+        if name in ("read", "ask", "run"):
+            parser.add_argument("--encoding", choices=get_args(Encoding))
+            parser.add_argument("--decimal-mark", choices=get_args(DecimalMark), metavar="'.'|','")
+            parser.add_argument("--date-order", choices=get_args(DateOrder))
+            parser.add_argument("--skip-hidden-rows", action="store_const", const=True)
     parsers["read"].add_argument("file", type=Path)
 
     parsers["ask"].add_argument("question")

@@ -17,7 +17,8 @@ from calc_tools.model.report import Report
 from calc_tools.model.request import Request
 from calc_tools.model.table import Table
 from calc_tools.sheets.describe import reading_json
-from calc_tools.workspace.opening import add_reading, read_known_file
+from calc_tools.sheets.reading import Corrections, Reading, read_file
+from calc_tools.workspace.opening import add_reading, read_as_remembered
 from calc_tools.workspace.project import SUFFIX, open_project
 from calc_tools.workspace.results import compute_results
 from calc_tools.workspace.settings import default_conventions
@@ -31,6 +32,14 @@ class _Opened:
     warnings: list[Message]
 
 
+def _read(path: Path, options: Namespace) -> Reading:
+    """Flags answer what the window would ask about a file, and stand over remembered corrections."""
+    flags = {name: value for name in Corrections.model_fields if (value := getattr(options, name, None))}
+    return read_as_remembered(
+        lambda known: read_file(path, (known or Corrections()).model_copy(update=flags), sheet=options.sheet)
+    )
+
+
 def _open(options: Namespace) -> _Opened:
     """Sheets, and at most one project, whose limits and conventions then hold."""
     if options.export and options.export.resolve() in [path.resolve() for path in options.files]:
@@ -41,7 +50,7 @@ def _open(options: Namespace) -> _Opened:
     workspace, warnings = open_project(project) if project else Workspace(conventions=default_conventions()), []
     for path in options.files:
         if path != project:
-            reading = read_known_file(path, options.sheet)
+            reading = _read(path, options)
             workspace = add_reading(workspace, reading, path, options.sheet)
             warnings += [note.text for note in reading.notes if note.level in ("warning", "bad")]
     return _Opened(workspace, compute_results(workspace).tables, warnings)
@@ -55,7 +64,7 @@ def _answered(reports: Sequence[Report], opened: _Opened, path: Path | None, ses
 
 
 def read(options: Namespace, session: Session) -> Reply:
-    reading, say = read_known_file(options.file, options.sheet), session.say
+    reading, say = _read(options.file, options), session.say
     lines = []
     for table in reading.tables:
         lines.append(say(msg("{table}: {count} rows", table=table.name, count=len(table))))

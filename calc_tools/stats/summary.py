@@ -9,6 +9,7 @@ import numpy as np
 from calc_tools.model.decimals import Floats
 from calc_tools.model.display import as_decimal
 from calc_tools.stats.exact import Moments, deviations
+from calc_tools.stats.tails import whole_t_95
 
 QUARTILES = (Fraction(1, 4), Fraction(1, 2), Fraction(3, 4))
 
@@ -44,8 +45,7 @@ def shape(values: Floats, summary: Moments) -> tuple[float | None, float | None]
     return skewness, fourth - 3 * (n - 1) ** 2 / ((n - 2) * (n - 3))
 
 
-def mean_interval(summary: Moments, confidence: float = 0.95) -> tuple[float, float]:
-    from scipy.special import stdtrit
-
-    margin = float(stdtrit(summary.n - 1, 0.5 + confidence / 2)) * summary.sd() / math.sqrt(summary.n)
+def mean_interval(summary: Moments) -> tuple[float, float]:
+    """Two-sided, 95%."""
+    margin = whole_t_95(summary.n - 1) * summary.sd() / math.sqrt(summary.n)
     return summary.mean - margin, summary.mean + margin

@@ -1,5 +1,6 @@
 """Tail areas and critical values of the common distributions, for numbers or arrays."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,25 @@ def t_95(df: Any) -> Any:
     from scipy.special import stdtrit
 
     return stdtrit(df, 1 - ALPHA / 2)
+
+
+def whole_t_95(df: int) -> float:
+    """`t_95` for whole degrees of freedom, without scipy, whose import would take longer than a whole summary."""
+    z = Z_95
+    if df > 500:  # the expansion in 1 / df (Abramowitz and Stegun 26.7.5)
+        terms = ((1, 1), (5, 16, 3), (3, 19, 17, -15), (79, 776, 1482, -1920, -945))
+        scales = (4 * df, 96 * df**2, 384 * df**3, 92160 * df**4)
+        return z + z * sum(float(np.polyval(term, z * z)) / scale for term, scale in zip(terms, scales, strict=True))
+    # With t = √df tan θ, the area is an integral of cos^(df − 1) θ, which reduces by parts. Newton's method solves it.
+    angle = math.atan(z / math.sqrt(df))
+    for _ in range(8):
+        sine, cosine = math.sin(angle), math.cos(angle)
+        part, whole = (angle, math.pi / 2) if df % 2 else (sine, 1.0)
+        for power in range(3 - df % 2, df, 2):
+            part = (cosine ** (power - 1) * sine + (power - 1) * part) / power
+            whole *= (power - 1) / power
+        angle += ((1 - ALPHA) * whole - part) / cosine ** (df - 1)
+    return math.sqrt(df) * math.tan(angle)
 
 
 def f_p(f: float, df_above: float, df_below: float) -> float:

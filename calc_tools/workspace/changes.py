@@ -6,6 +6,7 @@ from datetime import datetime
 from calc_tools.model.change import Change, ChangeKind
 from calc_tools.model.message import Translator
 from calc_tools.model.spec import Spec
+from calc_tools.model.spec_text import write_spec
 from calc_tools.model.table import Column, Table
 
 
@@ -24,9 +25,4 @@ def place_of(table: Table, column: Column | None, position: int) -> str:
 
 
 def spec_text(spec: Spec | None) -> str:
-    """In signs alone, as a change is read in any language."""
-    if spec is None or (spec.lower is None and spec.upper is None):
-        return ""
-    lower = "" if spec.lower is None else f"{spec.lower:f} {'<' if spec.lower_exclusive else '≤'} "
-    upper = "" if spec.upper is None else f" {'<' if spec.upper_exclusive else '≤'} {spec.upper:f}"
-    return f"{lower}x{upper}"
+    return write_spec(spec) if spec else ""

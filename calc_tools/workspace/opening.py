@@ -29,7 +29,8 @@ def read_known_file(path: Path, sheet: str | None = None, progress: Progress = n
 
 
 def remember_corrections(reading: Reading) -> None:
-    update_settings(corrections=load_settings().corrections | {reading.form: reading.corrections})
+    if reading.form:  # cells with no header have no form to know them by
+        update_settings(corrections=load_settings().corrections | {reading.form: reading.corrections})
 
 
 def add_reading(

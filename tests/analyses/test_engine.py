@@ -37,7 +37,8 @@ def describe(table=TABLE, **fields):
         ([("line", "is", "ａ")], 5), ([("line", "is_not", "A")], 18), ([("x", "over", "４")], 24),
         ([("x", "between", "2", "8")], 14), ([("day", "is", "2026-12")], 3), ([("day", "at_most", "2026/12/31")], 3),
         ([("day", "recent", "month", "0")], 12), ([("day", "recent", "week", "1")], 3),
-        ([("day", "last_days", "2")], 12), ([(None, "last", "1"), ("line", "is", "A")], 4), ([("day", "last", "2")], 12),
+        ([("day", "last_days", "2")], 12),
+        ([(None, "last", "1"), ("line", "is", "A")], 4), ([("day", "last", "2")], 12),
     ],
 )  # fmt: skip
 def test_conditions_choose_rows(conditions, total):

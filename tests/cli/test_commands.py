@@ -123,3 +123,9 @@ def test_a_command_needs_no_display_no_qt_and_no_utf8_console():
     words = [sys.executable, "-c", script, "run", "calculate", "--expression=cos(60)", "--lang=ko"]
     done = subprocess.run(words, env=os.environ | {"PYTHONIOENCODING": "cp932"}, capture_output=True, check=True)
     assert "= 0.5" in done.stdout.decode("cp932")
+
+
+def test_a_flag_settles_an_ambiguous_decimal_mark(kenzan):
+    Path("t.csv").write_text("lot\tweight\nA\t1,250\nB\t1,350\n")
+    means = [kenzan("run", "describe", "t.csv", f"--decimal-mark={mark}", "--json")[1] for mark in ".,"]
+    assert [reply["results"][0]["values"]["mean"] for reply in means] == [1300, 1.3]

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from calc_tools import cosine_degrees, deviation_scores, mean, standard_deviation
 from calc_tools.stats.exact import deviations, moments
+from calc_tools.stats.tails import t_95, whole_t_95
 
 typed_columns = st.builds(
     lambda origin, offsets, places: [Fraction(origin + offset, 10**places) for offset in offsets],
@@ -73,3 +74,8 @@ def test_the_plain_functions():
 def test_what_is_undefined_raises(function, given):
     with pytest.raises(ValueError):
         function(given)
+
+
+def test_the_quick_t_quantile_agrees_with_scipy():
+    degrees = [*range(1, 520), 5000, 10**7]
+    assert [whole_t_95(df) for df in degrees] == pytest.approx(t_95(np.array(degrees)), rel=1e-12)
