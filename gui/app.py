@@ -11,7 +11,7 @@ from gui.errors import ErrorReporter
 from gui.look.icon import application_icon
 from gui.window import Window
 
-_SWITCH_INTERVAL = 0.0005  # the GUI thread waits this long for Python's lock at each of the many calls of one repaint
+SWITCH_INTERVAL = 0.0005  # the GUI thread waits this long for Python's lock at each of the many calls of one repaint
 
 
 def open_window(files: Sequence[Path] = (), language: Language | None = None) -> Window:
@@ -28,7 +28,7 @@ def open_window(files: Sequence[Path] = (), language: Language | None = None) ->
 
 
 def run_window(files: Sequence[Path], language: Language | None) -> int:
-    sys.setswitchinterval(_SWITCH_INTERVAL)
+    sys.setswitchinterval(SWITCH_INTERVAL)
     window = open_window(files, language)
     sys.excepthook = ErrorReporter(window).excepthook
     return QApplication.exec()

@@ -25,9 +25,9 @@ from gui.look.theme import DARK, LIGHT, colours
 from gui.look.widgets import Disclosure
 from gui.window import Window
 
-DIALOGS = ("open", "save_as", "export", "changes", "limits", "column", "filter", "choose", "formulas", "site", "about")
+DIALOGS = ("open", "excel", "export", "changes", "limits", "column", "filter", "choose", "formulas", "site", "about")
 NAMES = re.compile(
-    r"Excel|Word|PDF|CSV|HTML|Minitab|Kenzan|Ctrl\S*|Shift|JIS|Nelson|Laney|Western Electric|Box-Cox|[A-Z.]{2,}|/\S+|\S*\.\w+"
+    r"Excel|Word|Minitab|Kenzan|Ctrl\S*|Shift|Nelson|Laney|Western Electric|Box-Cox|[A-Z.]{2,}|/\S+|\S*\.\w+"
 )
 
 
