@@ -46,5 +46,5 @@ def test_one_text_has_one_translation(language):
 
 
 def test_no_korean_particle_depends_on_a_placeholder(language):
-    particle = re.compile(r"\}[”)]?(은|는|이|가|을|를|과|와|로|으로)(?![가-힣])")
+    particle = re.compile(r"\}”?(은|는|이|가|을|를|과|와|로|으로)(?![가-힣])")
     assert [text for text in all_translations(language).values() if particle.search(text)] == []

@@ -4,11 +4,15 @@ import numpy as np
 
 from calc_tools.analyses.data import Readings
 from calc_tools.model.chart import Axis, Chart, Mark, hline, vline
-from calc_tools.model.decimals import Floats
+from calc_tools.model.decimals import Floats, Ints
 from calc_tools.model.message import Shown, msg
 from calc_tools.model.spec import Spec
 from calc_tools.model.table import Column
 from calc_tools.stats.histogram import class_edges, class_of
+from calc_tools.stats.normality import normal_scores
+
+_MOST_PLOTTED = 2000
+_TAIL = 200
 
 
 def axis_for(column: Column) -> Axis:
@@ -44,3 +48,11 @@ def histogram_bars(readings: Readings, edges: Floats | None = None) -> Mark:
 def histogram_chart(column: Column, *marks: Mark) -> Chart:
     """The axis covers every mark, spec lines included."""
     return Chart(msg("Histogram"), marks, axis_for(column), Axis(msg("Frequency"), include=(0,), decimals=0))
+
+
+def on_normal_paper(values: Floats) -> tuple[Ints, Floats]:
+    """Which values to plot, rising, and their normal scores. Of many, the middle is a solid line and is thinned."""
+    n, ranks = len(values), np.arange(len(values))
+    if n > _MOST_PLOTTED:
+        ranks = np.unique(np.concatenate([ranks[:_TAIL], ranks[:: n // _MOST_PLOTTED], ranks[-_TAIL:]]))
+    return np.argsort(values)[ranks], normal_scores(n)[ranks]

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from calc_tools.analyses.accounting import unused_value_checks
 from calc_tools.analyses.conditions import matching_rows
 from calc_tools.analyses.grouping import Names
 from calc_tools.model.conventions import Conventions
@@ -76,12 +77,11 @@ class Data:
         """The numbers of a column, from the rows in which the other columns can be used too."""
         column, positions = self.table.column(name), self.complete(name, *others)
         if len(positions) < at_least:
-            raise Problem(
-                msg(
-                    "{column} has too few usable values: {count}, where this needs at least {needed}.",
-                    column=column.name, count=len(positions), needed=at_least,
-                )
-            )  # fmt: skip
+            text = msg("{column} has too few usable values: {count}, where this needs at least {needed}.")
+            text = text.fill(column=column.name, count=len(positions), needed=at_least)
+            for check in unused_value_checks(self.table, self.uses.values())[:1]:
+                text = msg("{problem} {cause}", problem=text, cause=check.text)
+            raise Problem(text)
         if len(positions) == len(self.table):
             return Readings(column, column.values, positions, self.table.row_ids)
         return Readings(column, column.values[positions], positions, self.table.row_ids[positions])

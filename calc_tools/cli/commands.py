@@ -1,5 +1,6 @@
 """read, ask, run and list."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from calc_tools.analyses.declaration import FAMILIES, AnyAnalysis
 from calc_tools.analyses.registry import ANALYSES, find_analysis
 from calc_tools.assistant.answer import Answer, Context
 from calc_tools.cli.reply import Reply, Session
-from calc_tools.model.message import Message, Translator, msg
+from calc_tools.model.message import Translator, msg
 from calc_tools.model.problem import NeedsInput, Problem
 from calc_tools.model.report import Report
 from calc_tools.model.request import Request
@@ -29,7 +30,7 @@ from calc_tools.workspace.state import Workspace, free_name
 class _Opened:
     workspace: Workspace
     tables: tuple[Table, ...]
-    warnings: list[Message]
+    warnings: list[str]
 
 
 def _read(path: Path, options: Namespace) -> Reading:
@@ -40,7 +41,7 @@ def _read(path: Path, options: Namespace) -> Reading:
     )
 
 
-def _open(options: Namespace) -> _Opened:
+def _open(options: Namespace, say: Translator) -> _Opened:
     """Sheets, and at most one project, whose limits and conventions then hold."""
     if options.export and options.export.resolve() in [path.resolve() for path in options.files]:
         raise Problem(
@@ -52,15 +53,16 @@ def _open(options: Namespace) -> _Opened:
         if path != project:
             reading = _read(path, options)
             workspace = add_reading(workspace, reading, path, options.sheet)
-            warnings += [note.text for note in reading.notes if note.level in ("warning", "bad")]
+            warnings += [say(note.text) for note in reading.notes if note.level in ("warning", "bad")]
+    for warning in warnings:  # at once, since they may be why the analysis then fails
+        print(f"! {warning}", file=sys.stderr)
     return _Opened(workspace, compute_results(workspace).tables, warnings)
 
 
 def _answered(reports: Sequence[Report], opened: _Opened, path: Path | None, session: Session, *lines: str) -> Reply:
     saved = session.say(session.export(path, reports, opened.workspace.changes)) if path and reports else ""
-    warnings = [session.say(each) for each in opened.warnings]
-    text, fields = session.told(reports, *lines, "\n".join(f"! {each}" for each in warnings), saved)
-    return Reply("answered", text, fields | {"warnings": warnings} | ({"exported": str(path)} if saved else {}))
+    text, fields = session.told(reports, *lines, saved)
+    return Reply("answered", text, fields | {"warnings": opened.warnings} | ({"exported": str(path)} if saved else {}))
 
 
 def read(options: Namespace, session: Session) -> Reply:
@@ -79,7 +81,7 @@ def read(options: Namespace, session: Session) -> Reply:
 
 
 def run(options: Namespace, session: Session) -> Reply:
-    analysis, opened = find_analysis(options.analysis), _open(options)
+    analysis, opened = find_analysis(options.analysis), _open(options, session.say)
     given = {each.name: getattr(options, f"param_{each.name}", None) for each in analysis.parameters}
     params = {name: value for name, value in given.items() if value is not None}
     table = options.table or _table_with(_columns_named(analysis, params), opened.tables)
@@ -113,7 +115,7 @@ def _answer(options: Namespace, context: Context) -> Answer:
 
 
 def ask(options: Namespace, session: Session) -> Reply:
-    opened = _open(options)
+    opened = _open(options, session.say)
     answer = _answer(options, Context(opened.tables, opened.workspace.conventions, session.language))
     say = Translator(session.language, opened.workspace.conventions.rounding)
     lines = [say(each) for each in answer.text]

@@ -23,6 +23,8 @@ def measuring_unit(values: Floats) -> float | None:
 def class_edges(values: Floats) -> Floats:
     """About √n classes, each a whole number of measuring units wide, from half a unit under the minimum."""
     lowest, spread = float(values.min()), float(values.max()) - float(values.min())
+    if math.isinf(spread):
+        raise OverflowError
     classes = min(MOST_CLASSES, max(1, round(math.sqrt(len(values)))))
     unit = measuring_unit(values) or (spread or abs(lowest)) / 1000
     units = round(spread / unit)

@@ -56,7 +56,7 @@ def test_every_example_runs_from_its_flags(kenzan, analysis):
             value = f"{value['column']}={value['values'][0]}" if isinstance(value, dict) else value
             words.append(f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}"))
     status, reply, cause = kenzan("run", analysis.name, *words, "--json")
-    assert (status, cause) == (0, "")
+    assert status == 0, cause
     values = reply["results"][0]["values"]
     assert {key: values[key] for key in analysis.example.expected} == pytest.approx(analysis.example.expected, rel=1e-5)
 
@@ -127,5 +127,6 @@ def test_a_command_needs_no_display_no_qt_and_no_utf8_console():
 
 def test_a_flag_settles_an_ambiguous_decimal_mark(kenzan):
     Path("t.csv").write_text("lot\tweight\nA\t1,250\nB\t1,350\n")
+    assert "B2 “1,250”" in kenzan("run", "describe", "t.csv")[2]
     means = [kenzan("run", "describe", "t.csv", f"--decimal-mark={mark}", "--json")[1] for mark in ".,"]
     assert [reply["results"][0]["values"]["mean"] for reply in means] == [1300, 1.3]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from calc_tools.analyses.charts import on_normal_paper
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.explore.evidence import DEGREES, digits_column, p_column
 from calc_tools.analyses.repeating import shortened
@@ -13,14 +14,12 @@ from calc_tools.model.decimals import Floats
 from calc_tools.model.message import Shown, msg
 from calc_tools.model.report import Check, ResultColumn, ResultTable
 from calc_tools.stats.correlation import pearson, serial_correlation
-from calc_tools.stats.normality import normal_scores
 from calc_tools.stats.tails import t_p
 
 RESIDUAL = msg("Residual")
 RESIDUAL_SD = msg("Residual standard deviation")
 R2 = msg("Share explained (R²)")
 TERM = msg("Term")
-_MOST_PLOTTED = 2000
 
 
 def variance_table(
@@ -47,10 +46,7 @@ def variance_table(
 
 def residual_charts(y: Readings, residuals: Floats) -> tuple[Chart, ...]:
     n, zero, axis = len(y), hline("center", 0), Axis(RESIDUAL)
-    ranks = np.arange(n)
-    if n > _MOST_PLOTTED:  # the middle of a normal plot is a solid line; its tails are kept whole
-        ranks = np.unique(np.concatenate([ranks[:200], ranks[:: n // _MOST_PLOTTED], ranks[-200:]]))
-    order, scores = np.argsort(residuals)[ranks], normal_scores(n)[ranks]
+    order, scores = on_normal_paper(residuals)
     by_fit = Mark("points", "data", y.values - residuals, residuals, row_ids=y.row_ids)
     normal = Mark("points", "data", scores, residuals[order], row_ids=y.row_ids[order])
     straight = Mark("line", "fit", scores[[0, -1]], residuals.mean() + scores[[0, -1]] * residuals.std())

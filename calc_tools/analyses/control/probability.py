@@ -5,27 +5,21 @@ from statistics import NormalDist
 
 import numpy as np
 
-from calc_tools.analyses.charts import axis_for
+from calc_tools.analyses.charts import axis_for, on_normal_paper
 from calc_tools.analyses.data import Readings
 from calc_tools.model.chart import Axis, Chart, Mark
 from calc_tools.model.decimals import Floats
 from calc_tools.model.message import Shown, msg
 from calc_tools.model.report import Check
 from calc_tools.stats.fits import Fit
-from calc_tools.stats.normality import FEWEST_TO_TEST, Normality, normal_scores
+from calc_tools.stats.normality import FEWEST_TO_TEST, Normality
 
-_MOST_PLOTTED = 2000
-_TAIL = 200
 _PERCENTS = (0.01, 0.1, 1, 5, 20, 50, 80, 95, 99, 99.9, 99.99)
 
 
 def probability_chart(readings: Readings, fitted_scores: Callable[[Floats], Floats]) -> Chart:
-    """On normal paper, with the fitted distribution as a line. Of many readings, the solid middle is thinned."""
-    n = len(readings)
-    ranks = np.arange(n)
-    if n > _MOST_PLOTTED:
-        ranks = np.unique(np.concatenate([ranks[:_TAIL], ranks[:: n // _MOST_PLOTTED], ranks[-_TAIL:]]))
-    order, scores = np.argsort(readings.values)[ranks], normal_scores(n)[ranks]
+    """On normal paper, with the fitted distribution as a line."""
+    order, scores = on_normal_paper(readings.values)
     values = readings.values[order]
     along = np.linspace(values[0], values[-1], 200)
     fitted = fitted_scores(along)
