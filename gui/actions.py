@@ -74,6 +74,7 @@ MENUS: tuple[tuple[Message, tuple[Entry, ...]], ...] = (
     )),
     (msg("&Data"), (
         Action("blank", msg("New empty table"), lambda b: b.opener.open_blank(), "Ctrl+T", "table"),
+        Action("combine", msg("Join the tables of this form into one"), lambda b: b.opener.combine(), needs="data"),
         Action("reading", msg("See and correct how the sheet was read"), lambda b: b.sources.correct(), "", "search",
                "data"),
         None,
@@ -116,6 +117,7 @@ MENUS: tuple[tuple[Message, tuple[Entry, ...]], ...] = (
         Action("help", msg("How to use Kenzan"), lambda b: b.help.show_guide(), "F1", "help"),
         Action("glossary", msg("Glossary"), lambda b: b.help.show_glossary()),
         None,
+        Action("self_test", msg("Self-test and verification report…"), lambda b: b.help.offer_self_test()),
         Action("about", msg("About Kenzan"), lambda b: b.help.show_about()),
     )),
 )

@@ -47,6 +47,7 @@ class Runner(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.jobs: list[Job] = []
+        self._closed = False
         self._thread = ThreadPoolExecutor(1)
         self._ended.connect(self._report, Qt.ConnectionType.QueuedConnection)
 
@@ -58,6 +59,9 @@ class Runner(QObject):
         label: Shown = None,
     ) -> Job:
         job = Job(done, failed, label)
+        if self._closed:
+            job.cancel()
+            return job
         self.jobs.append(job)
         _running.add(job)
         gc.disable()
@@ -72,6 +76,7 @@ class Runner(QObject):
 
     def close(self) -> None:
         """Cancels, and waits for the job in hand to notice."""
+        self._closed = True
         self.cancel()
         self._thread.shutdown()
 

@@ -4,17 +4,18 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from PySide6.QtCore import qVersion
-from PySide6.QtWidgets import QLabel, QTextBrowser, QWidget
+from PySide6.QtWidgets import QLabel, QPlainTextEdit, QTextBrowser, QWidget
 
 from calc_tools import __version__
 from calc_tools.assistant.glossary import ENTRIES
 from calc_tools.model.message import Shown, msg
 from gui.actions import ACTIONS
+from gui.licences import licences_text
 from gui.look.dialog import Dialog
 from gui.look.icon import application_icon
 from gui.look.layouts import row, stack
 from gui.look.theme import px
-from gui.look.widgets import copyable, label, named
+from gui.look.widgets import button, copyable, label, named
 from gui.look.words import say
 
 _GUIDE = (
@@ -74,6 +75,19 @@ class Help:
         dialog.resize(dialog.minimumWidth(), min(px(600), self._window.height() - 60))
         dialog.open()
 
+    def offer_self_test(self) -> None:
+        from gui.self_test.dialog import offer_self_test
+
+        offer_self_test(self._window)
+
+    def show_licences(self) -> None:
+        dialog, page = Dialog(self._window, msg("Licences"), 700), named(QPlainTextEdit(), msg("Licences"))
+        page.setPlainText(licences_text())
+        page.setReadOnly(True)
+        dialog.lay_out(page)
+        dialog.resize(dialog.minimumWidth(), min(px(600), self._window.height() - 60))
+        dialog.open()
+
     def show_about(self) -> None:
         dialog, logo = Dialog(self._window, msg("About Kenzan")), QLabel()
         logo.setPixmap(application_icon().pixmap(px(64)))
@@ -81,7 +95,9 @@ class Help:
         promise = msg(
             "Every number is calculated by a tested tool, from cells that you can point to, by a named method."
         )
-        dialog.lay_out(row(logo, name, gap=14), label(promise))
+        built_on = msg("Kenzan uses Qt and PySide6 under the GNU LGPL version 3, and other open-source libraries.")
+        dialog.buttons.insertWidget(0, button(msg("Licences"), self.show_licences))
+        dialog.lay_out(row(logo, name, gap=14), label(promise), label(built_on, "faint"))
         dialog.open()
 
 

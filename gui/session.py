@@ -136,7 +136,8 @@ class Session(QObject):
             lambda results: self._take_results(workspace, results),
             label=msg("Calculating…"),
         )
-        self.tables = self._tables_meanwhile(workspace)
+        unchanged = _basis(workspace) == _basis(self._computed)
+        self.tables = self.results.tables if unchanged else self._tables_meanwhile(workspace)
         self.changed.emit()
 
     def stop(self) -> None:

@@ -162,6 +162,7 @@ class Window(QMainWindow):
             return
         self.preferences.keep("geometry", self.saveGeometry())
         self.preferences.keep("splitter", self.splitter.saveState())
+        self.hide()  # at once, though a job may take a moment to stop
         self._loader = self._loader or Runner(self)
         if self.bench:
             self.bench.close()

@@ -4,11 +4,11 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
 from calc_tools.model.conventions import Conventions
-from calc_tools.model.message import msg
+from calc_tools.model.message import Shown, msg
 from calc_tools.model.problem import Fault, Problem
 from calc_tools.model.report import Report
 from calc_tools.workspace.cards import add_overview, remove_cards
@@ -29,6 +29,7 @@ from gui.forms.catalog import Catalog
 from gui.grid.commands import GridCommands
 from gui.grid.pane import DataPane
 from gui.help import Help
+from gui.look.widgets import Offer
 from gui.output.actions import Output
 from gui.session import Session
 from gui.settings.conventions import ProjectConventionsDialog, SiteSettingsDialog
@@ -52,6 +53,7 @@ class Workbench(QObject):
         self.window = window
         self.session = Session(self.fresh_workspace(), self)
         self._faults: list[Fault] = []  # that have been reported
+        self._told_of: Workspace | None = None
         self.runner = Runner(self)  # for reading and exporting
         self.output = Output(window, self.runner, window.preferences, lambda: self.session.workspace.changes)
         self.project, self.sources, self.opener = Project(self), Sources(self), Opener(self)
@@ -114,6 +116,9 @@ class Workbench(QObject):
         }  # fmt: skip
         window.menus.enable({need for need, met in needs.items() if met})
         self.sources.show_notes()
+        if self._told_of not in (None, workspace):
+            self._told_of = None
+            window.notices.withdraw("step")
         faults = [each for each in session.results.outcomes.values() if isinstance(each, Fault)]
         for fault in (each for each in faults if each not in self._faults):
             sys.excepthook(Fault, fault, None)
@@ -127,6 +132,11 @@ class Workbench(QObject):
 
     def show_problem(self, problem: Problem) -> None:
         self.window.notices.tell("problem", "warning", problem.message)
+
+    def tell_of_step(self, level: str, *lines: Shown, offers: Sequence[Offer] = ()) -> None:
+        """Its offers may undo the last step, so the notice goes with the next one."""
+        self._told_of = self.session.workspace
+        self.window.notices.tell("step", level, *lines, offers=offers)
 
     def stop(self) -> None:
         for runner in (self.runner, self.asker.runner, self.cells.runner):
@@ -186,7 +196,15 @@ class Workbench(QObject):
         elif data.is_blank and ranges[0][0].start == ranges[0][1].start == 0 and holds_cells(source):
             self.opener.paste(in_place_of=data.table.name)
         else:
-            self.cells.paste(formats_of(source))
+            self.cells.paste(formats_of(source), self._pasted_over)
+
+    def _pasted_over(self, count: int) -> None:
+        def as_table() -> None:
+            self.session.undo()
+            self.opener.paste()
+
+        text = msg("The paste has replaced the values of {count} cells.", count=count)
+        self.tell_of_step("warning", text, offers=[(msg("Paste it as a new table instead"), as_table)])
 
     def show_overview(self) -> None:
         name = self.data.table.name
@@ -217,4 +235,5 @@ class Workbench(QObject):
         panes = [each for each in (self.data.grid, self.cards, self.window.ask_box) if each.isVisible()]
         focus = self.window.focusWidget()
         at = next((at for at, pane in enumerate(panes) if focus and (pane is focus or pane.isAncestorOf(focus))), -1)
-        panes[(at + 1) % len(panes)].setFocus()
+        pane = panes[(at + 1) % len(panes)]
+        (self.cards.first_stop() if pane is self.cards else pane).setFocus(Qt.FocusReason.TabFocusReason)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QMimeData, QStringListModel, Qt, Signal
 from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence, QResizeEvent, QTextCursor
-from PySide6.QtWidgets import QCompleter, QFrame, QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QCompleter, QFrame, QPlainTextEdit
 
 from calc_tools.model.message import msg
 from gui.clipboard import holds_cells
@@ -112,6 +112,8 @@ class AskBox(QPlainTextEdit):
                 self.send()
         elif steps := [name for name, keys in _HISTORY.items() if event.matches(keys) and not self.toPlainText()]:
             self.history_wanted.emit(steps[0])
+        elif event.matches(QKeySequence.StandardKey.Paste) and not QApplication.clipboard().text().strip():
+            self.cells_pasted.emit()  # which says that there is nothing to paste
         elif popup.isVisible() and key == Qt.Key.Key_Escape:
             popup.hide()
         elif not (key in (Qt.Key.Key_Up, Qt.Key.Key_Down) and self._recall(key == Qt.Key.Key_Up)):

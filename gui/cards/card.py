@@ -63,7 +63,12 @@ class CardView(QFrame):
         if card is not self._shown:
             self._show_words(card)
         self.card = self._shown = card
-        if self.form and request and self.form.request != request and not self._session.editor.jobs:
+        if (
+            self.form
+            and request
+            and not self.form.is_for(request, self._session.tables)
+            and not self._session.editor.jobs
+        ):
             self.form.show_request(request, self._session.tables)
         self.outcome = outcome
         for each in self._tools:

@@ -54,6 +54,11 @@ class CardList(QAbstractScrollArea):
         self._anchor, self._form_for = (card_id, 0), card_id if with_form else None
         self._schedule()
 
+    def first_stop(self) -> QWidget:
+        """Where the keyboard enters: at the card in view."""
+        view = self.views.get(self._anchor[0]) or next(iter(self.views.values()), None)
+        return next((stop for stop in _tab_stops(view) if stop.isVisible()), self) if view else self
+
     def report_at(self, widget: QWidget | None) -> Report | None:
         around = (view.outcome for view in self.views.values() if widget and view.isAncestorOf(widget))
         return next((outcome for outcome in around if isinstance(outcome, Report)), None)

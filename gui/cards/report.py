@@ -185,6 +185,11 @@ class ReportView(QWidget):
             text, offers = msg("Left out: {reason}", reason=said), [back]
         else:
             text = msg("{readings}. To leave this out, choose the reason:", readings=said)
+            if column and len(row_ids) > 1:
+                text = msg(
+                    "{readings}. To leave out all of these, choose the reason. For one alone, right-click its cell.",
+                    readings=said,
+                )
             offers = reason_offers(self, session, origin.table.name, cells)
         self._point_place = place
         banner = Banner("info", label(self.say(text)), offers=offers, closable=True)

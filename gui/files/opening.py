@@ -16,6 +16,7 @@ from calc_tools.sheets.reading import Reading, read_paste
 from calc_tools.workspace.appending import add_to_history
 from calc_tools.workspace.batch import DATA_SUFFIXES
 from calc_tools.workspace.cards import add_overview
+from calc_tools.workspace.combining import combine, tables_alike
 from calc_tools.workspace.opening import add_reading, read_as_remembered, read_known_file
 from calc_tools.workspace.project import SUFFIX
 from calc_tools.workspace.repeat import continuations, read_for, repeat
@@ -43,8 +44,6 @@ class Opener(QObject):
     def __init__(self, bench: "Workbench") -> None:
         super().__init__(bench)
         self._bench, self._session, self._window = bench, bench.session, bench.window
-        self._offered_for: Workspace | None = None
-        self._session.changed.connect(self._withdraw_offer)
 
     def browse(self, way: Way | None = None) -> None:
         kind = msg("Sheets and projects"), (*DATA_SUFFIXES, SUFFIX)
@@ -81,7 +80,7 @@ class Opener(QObject):
         def done(found: tuple[Reading, bool, object]) -> None:
             reading, continues, stamp = found
             bench.sources.note(reading, path, stamp=stamp)
-            if not path.is_relative_to(Path(samples.__file__).parent):
+            if not path.resolve().is_relative_to(Path(samples.__file__).resolve().parent):
                 self._window.preferences.remember(path)
             # Repeating sets the open work aside, so it is done unasked only where that work is safe in its file.
             repeats = continues and alone and bench.project.path and not bench.project.is_modified
@@ -132,8 +131,9 @@ class Opener(QObject):
                 if len(warnings) > _MOST_LINES:
                     offers.append((msg("Show all"), partial(self._bench.help.show_lines, path.name, warnings)))
                 lines = *said, *shortened(warnings, _MOST_LINES)
-                self._offered_for = self._session.workspace
-                self._window.notices.tell("next file", "warning" if warnings else "info", *lines, offers=offers)
+                self._bench.tell_of_step("warning" if warnings else "info", *lines, offers=offers)
+            else:
+                self._offer_to_combine()
             then()
 
         def failed(problem: Problem) -> None:
@@ -144,11 +144,19 @@ class Opener(QObject):
         before = self._session.workspace
         self._session.edit(step, done, failed)
 
-    def _withdraw_offer(self) -> None:
-        """Taking another way undoes the last step, so the offer holds only while that is still this one."""
-        if self._offered_for not in (None, self._session.workspace):
-            self._offered_for = None
-            self._window.notices.withdraw("next file")
+    def _offer_to_combine(self) -> None:
+        workspace = self._session.workspace
+        name = next(iter(workspace.files[-1].tables))
+        if (count := len(tables_alike(workspace, name))) > 1:
+            offers = [(msg("Join them into one table"), partial(self.combine, name))]
+            self._bench.tell_of_step("info", msg("{count} open tables have the same form.", count=count), offers=offers)
+
+    def combine(self, name: str = "") -> None:
+        chosen = name or self._bench.data.table.name
+        self._session.edit(
+            lambda workspace: combine(workspace, chosen),
+            lambda: self._session.card_added.emit(self._session.workspace.cards[-1].id, False),
+        )
 
     def _show_start(self, way: Way = "beside") -> None:
         workspace = self._session.workspace

@@ -112,6 +112,12 @@ class RequestForm(QFrame):
             self.more.toggled.connect(lambda opened: setattr(self, "_more_open", opened))
             self._layout.addWidget(self.more)
 
+    def is_for(self, request: Request, tables: Sequence[Table]) -> bool:
+        def outline(some: Sequence[Table]) -> list[object]:
+            return [(table.name, [(c.name, c.kind, c.role, c.spec) for c in table.columns]) for table in some]
+
+        return request == self.request and outline(tables) == outline(self._tables)
+
     def _watched(self, field: Any) -> Any:
         field.edited.connect(self._changed)
         return field

@@ -1,6 +1,6 @@
 """What can be done to the selected cells, rows and columns, and the grid's menus of it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -75,7 +75,7 @@ class GridCommands(QObject):
         self.copy()
         self.clear()
 
-    def paste(self, formats: Mapping[str, bytes]) -> None:
+    def paste(self, formats: Mapping[str, bytes], replaced: Callable[[int], object]) -> None:
         """Into the cells from the selection's corner on. One value fills the whole selection."""
         (rows, columns), table = self._grid.ranges()[0], self._pane.table
 
@@ -98,7 +98,14 @@ class GridCommands(QObject):
                 down = range(rows.start, max(min(rows.stop, len(self._model.order)), down.stop))
                 across = range(columns.start, max(min(columns.stop, len(table.columns)), across.stop))
             if self._pane.table.name == table.name:
+                known = len(self._session.workspace.changes)
                 self._pane.write(self._model.place(down, across), block)
+                self._session.when_edited(lambda: tell(known, len(block) * len(block[0])))
+
+        def tell(known: int, size: int) -> None:
+            count = sum(bool(each.old) for each in self._session.workspace.changes[known:])
+            if count > 1 and size > 1:
+                replaced(count)
 
         self.runner.start(work, write)
 

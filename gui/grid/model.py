@@ -96,6 +96,10 @@ class GridModel(QAbstractTableModel):
         first = next((at for at, column in enumerate(self.table.columns) if column.name in columns), 0)
         return self.index(int(shown[0]), first) if len(shown) else QModelIndex()
 
+    def clear_highlight(self) -> None:
+        self._lit = None
+        self.repainted.emit()
+
     def is_highlighted(self, row: int, section: int) -> bool:
         column = self.column_at(section)
         if self._lit is None or column is None or row >= len(self.order):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QTabBar
+from PySide6.QtWidgets import QFrame, QTabBar
 
 from calc_tools.model.decimals import Ints
 from calc_tools.model.message import Message, Shown, msg
@@ -53,6 +53,7 @@ class DataPane(QFrame):
         self.grid.selected.connect(self._settled.start)
         self.grid.grid.typed.connect(self.write)
         session.changed.connect(self.follow)
+        session.card_added.connect(self.grid.grid.clear_highlight)
 
     @property
     def table(self) -> Table:
@@ -153,7 +154,7 @@ class DataPane(QFrame):
             if (first := model.highlight(row_ids, columns)).isValid():
                 grid.scrollTo(first)
                 if not grid.viewport().rect().contains(grid.visualRect(first.siblingAtRow(first.row() + 3))):
-                    grid.scrollTo(first, QAbstractItemView.ScrollHint.PositionAtCenter)
+                    grid.verticalScrollBar().setValue(first.row() - grid.verticalScrollBar().pageStep() // 2)
             elif len(row_ids):
                 self.said.emit(msg("The filter hides these cells."))
 

@@ -153,7 +153,7 @@ class GridView(QTableView):
             self._step(_Move.MoveUp if modifiers & Qt.KeyboardModifier.ShiftModifier else _Move.MoveDown)
         elif key == Qt.Key.Key_Escape:
             self.clearSelection()
-            self.grid.highlight(np.zeros(0, np.int64), set())
+            self.grid.clear_highlight()
         elif key == Qt.Key.Key_Down and modifiers & Qt.KeyboardModifier.AltModifier:
             self.columns.menu_wanted.emit(self.currentIndex().column(), self._under_current())
         elif key == Qt.Key.Key_Space and modifiers & Qt.KeyboardModifier.ControlModifier:

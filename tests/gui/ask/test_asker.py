@@ -53,3 +53,9 @@ def test_questions_sent_in_a_rush_are_answered_in_order(filled):
         filled.window.ask(question)
     filled.settle()
     assert [card.question.split()[0] for card in filled.session.workspace.cards[1:]] == ["mean", "max", "min"]
+
+
+def test_numbers_typed_twice_make_two_tables(user):
+    user.ask("mean of 1, 2, 3")
+    user.ask("mean of 10, 20, 30")
+    assert [user.report(at).values["mean"] for at in (0, 1)] == [2, 20]

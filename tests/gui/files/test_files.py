@@ -21,7 +21,6 @@ def saved_project(user, tmp_path):
 def test_bad_input_names_its_cause_and_what_is_open_stays(filled, tmp_path):
     before = filled.session.workspace
     filled.paste("")
-    filled.choose("paste_table")
     assert "The clipboard holds no cells" in filled.reads()
     for name in ("broken.xlsx", "broken.kenzan"):
         (tmp_path / name).write_bytes(b"PK\x03\x04 cut off")
@@ -133,3 +132,14 @@ def test_the_list_of_changes_has_the_old_and_new_value(filled):
     filled.choose("changes")
     cells = filled.dialog().findChild(ResultGrid).cells
     assert {"D2", "5", "42"} <= {cells.cell(0, at)[0] for at in range(cells.columnCount())}
+
+
+def test_files_of_one_form_are_joined_with_their_left_out_points(user, tmp_path):
+    user.drop(write(tmp_path / "one.csv", 1, 1, 2, 30), write(tmp_path / "two.csv", 2, 7, 8, 9))
+    assert "2 open tables have the same form" in user.reads()
+    user.bench.data.tabs.setCurrentIndex(0)
+    user.right_click_cell(2, 1)
+    user.pick("Leave out: Typing error")
+    user.choose("combine")
+    user.ask("mean of Weight")
+    assert user.report().values["mean"] == 5.4

@@ -211,3 +211,12 @@ def test_a_calculated_column_appears_and_cannot_be_typed_over(filled):
     filled.type_in_cell(0, 5, "7")
     assert filled.session.workspace.tables[0].columns[-1].value(0) == 7
     assert len(filled.bench.data.table.columns) == 6
+
+
+def test_a_paste_over_values_can_be_made_a_table_instead(filled):
+    filled.click_cell(filled.bench.data.grid, 0, 3)
+    filled.paste("x\n1\n2")
+    assert "replaced the values of 3 cells" in filled.reads()
+    filled.click("Paste it as a new table instead")
+    assert filled.column("x") == [1, 2]
+    assert filled.session.tables[0].column("Weight").value(0) == 5
