@@ -19,7 +19,7 @@ def x_span(chart: Chart) -> Span:
     if (names := chart.x.categories) is not None:
         margin = max(0.5, len(names) * 0.008)  # room for the symbol of the first and last point
         return min([-margin, *ends]), max([len(names) - 1 + margin, *ends])
-    return _padded(ends, 0.04, firm=())
+    return _padded(ends, 0.04)
 
 
 def y_span(chart: Chart, which: Literal["first", "second"] = "first") -> Span:
@@ -29,7 +29,7 @@ def y_span(chart: Chart, which: Literal["first", "second"] = "first") -> Span:
     ends = [end for mark in marks for values in (mark.y, mark.low, mark.high) for end in _ends(values)]
     if axis.categories is not None:
         return min([-0.5, *ends]), max([len(axis.categories) - 0.5, *ends])
-    return _padded([*firm, *ends], 0.07, firm)
+    return _padded([*firm, *ends], 0.07)
 
 
 def on_second_axis(chart: Chart, mark: Mark) -> bool:
@@ -41,12 +41,12 @@ def _ends(values: Floats | None) -> list[float]:
     return [float(finite.min()), float(finite.max())] if len(finite) else []
 
 
-def _padded(ends: list[float], share: float, firm: tuple[float, ...]) -> Span:
-    """An axis that is to start at zero does start there."""
+def _padded(ends: list[float], share: float) -> Span:
+    """Values that are never negative get no negative axis."""
     low, high = (min(ends), max(ends)) if ends else (0.0, 1.0)
     flat = high - low <= abs(high) * 1e-14
     margin = (abs(high) * 0.01 or 1.0) if flat else high * share - low * share
-    return low if low == 0 and 0 in firm else low - margin, high + margin
+    return max(low - margin, 0.0 if low >= 0 else -math.inf), high + margin
 
 
 def tick_step(span: Span, most: float, axis: Axis) -> float:

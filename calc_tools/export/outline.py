@@ -12,7 +12,7 @@ from calc_tools.analyses.accounting import use_in_words
 from calc_tools.model.display import Num
 from calc_tools.model.message import Message, Shown, Translator, msg
 from calc_tools.model.report import Check, Figure, Level, Origin, Report, ResultColumn, ResultTable
-from calc_tools.model.table import LeftOut, Table
+from calc_tools.model.table import Column, LeftOut, Table
 
 LEVEL_SIGNS: dict[Level, str] = {"info": "", "good": "○", "warning": "△", "bad": "×"}  # they survive a fax
 LEVEL_NAMES: dict[Level, Message | None] = {
@@ -32,12 +32,22 @@ def text_width(text: str) -> int:
     return len(text) if text.isascii() else sum(1 + (east_asian_width(letter) in "WFA") for letter in text)
 
 
+def measurement(report: Report) -> Column | None:
+    """The one column that a report is about, if there is such. Others may name its subgroups or its parts."""
+    if report.origin is None or not report.origin.uses:
+        return None
+    first, *others = (use.column for use in report.origin.uses)
+    if report.origin.request.params.get("value") in (first.name, [first.name]):
+        return first
+    return first if first.is_characteristic and not any(each.is_characteristic for each in others) else None
+
+
 def subject(report: Report) -> Shown:
     """The group or the one measurement that a report is about, if there is such."""
     if report.origin is None:
         return None
-    measured = [use.column.name for use in report.origin.uses if use.column.is_characteristic]
-    return report.origin.scope or (measured[0] if len(measured) == 1 else None)
+    column = measurement(report)
+    return report.origin.scope or (column.name if column else None)
 
 
 def heading(report: Report) -> Shown:

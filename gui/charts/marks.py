@@ -93,6 +93,8 @@ class MarkPainter:
             x, y = x[inside], y[inside]
         if self.mark.role == "data" and len(x) > area.width() / 6:
             look = replace(look, size=look.size * (0.7 if len(x) < area.width() else 0.5))
+        elif self.mark.role == "data" and self.mark.shape == "points" and len(self.mark.x) <= 30:
+            look = replace(look, size=look.size * 1.3)
         elif len(x) > MOST_SINGLE:
             look = replace(look, size=look.size * 0.5)
         if len(x) > MOST_SINGLE:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut, QStandardIte
 from PySide6.QtWidgets import QAbstractItemView, QFileDialog, QTreeView, QWidget
 
 from calc_tools.export.document import prepare
+from calc_tools.export.files import FORMATS
 from calc_tools.export.form.placeholders import Placeholders
 from calc_tools.export.options import ExportOptions
 from calc_tools.model.chart import Chart
@@ -103,6 +104,6 @@ class FormDialog(Dialog):
             self.copied.setText(say(msg("Copied. Paste into a cell in Excel.")))
 
     def _browse(self) -> None:
-        kinds = f"{say(msg('Excel workbook'))} (*.xlsx *.xlsm)"
+        kinds = f"{say(FORMATS['xlsx'])} (*.xlsx *.xlsm)"
         if name := QFileDialog.getOpenFileName(self, say(msg("Your form (.xlsx)")), self.form.text(), kinds)[0]:
             self.form.setText(name)

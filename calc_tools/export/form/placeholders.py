@@ -10,7 +10,7 @@ from unicodedata import normalize
 from calc_tools.export.cells import as_number, bare_value, level_in_words, reading_as_typed
 from calc_tools.export.document import Document, tables_of
 from calc_tools.export.options import TITLE_FIELDS
-from calc_tools.export.outline import made_with, source_in_words, subject
+from calc_tools.export.outline import made_with, measurement, source_in_words, subject
 from calc_tools.model.chart import Chart
 from calc_tools.model.display import Num
 from calc_tools.model.message import Shown, msg
@@ -68,8 +68,7 @@ class Placeholders:
         if about is None:
             self.entries.setdefault(analysis, []).extend(entries)
         else:
-            column = next((each for each in columns.values() if each.is_characteristic), None)
-            self._add(self.say(about), entries, analysis, column, report.spec)
+            self._add(self.say(about), entries, analysis, measurement(report), report.spec)
 
     def _add(self, name: str, entries: list[Entry], analysis: str, column: Column | None, spec: Spec | None) -> None:
         if name not in self.entries:

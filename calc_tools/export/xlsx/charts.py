@@ -186,12 +186,12 @@ class _Builder:
                 self._upright_lines(mark, line)
             case "bars" if self.on_categories:
                 beside = any((each.x % 1).any() for each in self.chart.marks if each.shape == "bars")
-                fill: Options = {"fill": {"color": _tint(look.colour)}, "line": {"color": look.colour}}
+                fill: Options = {"marker": None, "fill": {"color": _tint(look.colour)}, "line": {"color": look.colour}}
                 self._series(
                     mark,
                     mark.x,
                     mark.y,
-                    gap=60 if beside else round(100 / min(mark.width, 1) - 100),
+                    gap=60 if beside else round(100 / min(max(mark.width, 0.2), 1) - 100),
                     overlap=0 if beside else 100,
                     **fill,
                 )
@@ -216,7 +216,7 @@ class _Builder:
             self._series(mark, mark.x, mark.y, marker=_marker(look, mark))
 
     def _bars(self, mark: Mark, look: Look, low: Floats, high: Floats) -> None:
-        """Outlines, filled with strokes that touch."""
+        """Outlines, filled with strokes that touch. A line behind them shows through."""
         left, right, gap = mark.x - mark.width / 2, mark.x + mark.width / 2, np.full(len(mark.x), np.nan)
         strokes = min(int(mark.width / (self.x[1] - self.x[0]) * self.size[0] / 2), MOST_POINTS // len(mark.x))
         if strokes > 1 and mark.shape == "bars":
@@ -224,7 +224,7 @@ class _Builder:
             up = np.where(np.resize([0, 1, 1, 0], 2 * strokes), high[:, None], low[:, None])
             up[high == low] = np.nan
             x, y = np.column_stack([across, right]).ravel(), np.column_stack([up, gap]).ravel()
-            self._series(mark, x, y, named=False, line={"color": _tint(look.colour), "width": 2.25})
+            self._series(mark, x, y, named=False, line={"color": look.colour, "width": 2.25, "transparency": 65})
         xs, ys = [left, left, right, right, left, left], [low, high, high, low, low, gap]
         if mark.shape == "boxes" and len(mark.y):
             xs, ys = [*xs, left, right, right], [*ys, mark.y, mark.y, gap]
@@ -288,7 +288,7 @@ class _Builder:
         return options | {"label_position": "low"}
 
     def _category_axis(self) -> Options:
-        """A long series names some of its points, on the level. Slanted names would leave the plot no room."""
+        """A long series names only as many points as fit on the level."""
         options = self._axis_title(self.chart.x) | {
             "text_axis": True,
             "label_position": "low",
@@ -297,10 +297,7 @@ class _Builder:
         names = self.categories["categories_data"]
         if not self.columns and len(names) > 12:
             room = min(max(map(text_width, names)), 24) * 6 + 20
-            options |= {
-                "num_font": self.font | {"rotation": 0},
-                "interval_unit": -(-len(names) * room // self.size[0]),
-            }
+            options["interval_unit"] = -(-len(names) * room // self.size[0])
         return options
 
     def _dress(self, native: Any, title: Shown) -> None:

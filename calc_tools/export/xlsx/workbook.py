@@ -19,6 +19,7 @@ from calc_tools.export.xlsx.tables import TableCells
 from calc_tools.model.message import msg
 
 _COLUMNS = 6
+_AGREES, _DIFFERS = msg("Excel agrees"), msg("Excel differs")
 
 
 def write_workbook(path: Path, document: Document, drawing: Drawing) -> None:
@@ -81,7 +82,7 @@ def _entry(page: Page, result: ResultSheet) -> None:
     book.link(page.sheet, page.row, 0, result.name, title, page.last - 2)
     if result.marks:
         mismatches = "+".join(f'COUNTIF({marks},"{MISMATCH}")' for marks in result.marks)
-        agrees, differs = f"{MATCH} {say(msg('Excel agrees'))}", f"{MISMATCH} {say(msg('Excel differs'))}"
+        agrees, differs = f"{MATCH} {say(_AGREES)}", f"{MISMATCH} {say(_DIFFERS)}"
         page.put(page.last - 1, page.last, Cell(Formula(f'IF({mismatches}=0,"{agrees}","{differs}")'), "right"))
         book.flag_mismatches(page.sheet, page.row, page.row, page.last - 1)
     page.advance(20)

@@ -123,6 +123,12 @@ def test_any_reading_can_be_placed_and_a_result_without_a_row_is_told_of(drawing
     assert "could not be calculated (1)" in Translator()(copy.losses)
 
 
+def test_a_characteristic_keeps_its_name_beside_a_column_of_subgroup_numbers():
+    table = table_of("t", {"群": [1, 1, 2, 2, 3, 3], "幅": [1, 2, 4, 3, 2, 5]})
+    report = report_of("capability", table, value="幅", subgroup="群", usl="9")
+    assert Placeholders(prepare([report], OPTIONS)).find("幅.cpk").value == report.values["cpk"]
+
+
 def test_every_listed_placeholder_can_be_filled(reports):
     placeholders = Placeholders(prepare([*reports, report_of("screen"), report_of("describe", value="外径")], OPTIONS))
     listed = dict(placeholders.listed())

@@ -81,6 +81,7 @@ def test_charts_are_excels_own(written, tmp_path, analysis, params, kinds):
     with ZipFile(tmp_path / "out.xlsx") as archive:
         chart = archive.read("xl/charts/chart1.xml").decode()
     assert [kind for kind in ("barChart", "lineChart", "scatterChart") if f"<c:{kind}>" in chart] == kinds
+    assert "<c:marker>" not in chart.rpartition("</c:barChart>")[0]  # the schema allows none there
     assert ('"triangle"' in chart and "UCL" in chart) == (analysis == "control_chart")
 
 
