@@ -4,8 +4,6 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData
 
-from calc_tools.model.numbers import read_number
-
 _EXCEL_CELLS = "XML Spreadsheet"  # with every digit, where Excel's plain text has only those that it shows
 
 
@@ -20,6 +18,8 @@ def formats_of(source: QMimeData) -> dict[str, bytes]:
 
 def holds_cells(source: QMimeData) -> bool:
     """Whether it is a table or a column of numbers, and not words for the ask box."""
+    from calc_tools.model.numbers import read_number  # its patterns would hold up the first paint
+
     lines = source.text()[:20_000].strip().splitlines()[:50]
     if files_in(source):
         return True

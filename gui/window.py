@@ -34,6 +34,7 @@ class Window(QMainWindow):
     """All that works on data is the workbench's, which joins once it has loaded."""
 
     rebuilt = Signal()
+    ask_box: AskBox
 
     def __init__(self, language: Language | None = None) -> None:
         super().__init__()

@@ -17,6 +17,7 @@ from gui.look.words import say
 
 Index = QModelIndex | QPersistentModelIndex
 State = Literal["plain", "over", "under", "house", "unread", "left_out"]
+_BLOCK = 16  # rows that are judged at once
 _TOP = QModelIndex()
 _SPARE_ROWS, _SPARE_COLUMNS, _FEWEST_COLUMNS = 40, 1, 8
 _EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
@@ -35,6 +36,9 @@ class Cell:
     state: State = "plain"
 
 
+_EMPTY = Cell()
+
+
 class GridModel(QAbstractTableModel):
     typed = Signal(object, object)  # a Place, and the block of text for it
     repainted = Signal()  # in place of dataChanged, which would overwrite what is being typed into the next cell
@@ -44,14 +48,14 @@ class GridModel(QAbstractTableModel):
         self.table = table_of("", {})
         self.order: Ints = np.zeros(0, np.int64)  # the table's positions, in the order shown
         self._size = 0, 0
-        self._cells: dict[tuple[int, int], Cell] = {}
+        self._blocks: dict[tuple[int, int], list[Cell]] = {}
         self._reasons: dict[tuple[int, str | None], str] = {}
         self._lit: tuple[Mask, set[str]] | None = None
 
     def show_table(self, table: Table, order: Ints) -> None:
         if table.row_ids is not self.table.row_ids:
             self._lit = None
-        self.table, self.order, self._cells = table, order, {}
+        self.table, self.order, self._blocks = table, order, {}
         self._reasons = {(each.row_id, each.column): each.reason for each in table.left_out}
         self._resize(len(order) + _SPARE_ROWS, max(len(table.columns) + _SPARE_COLUMNS, _FEWEST_COLUMNS))
         self.repainted.emit()
@@ -107,33 +111,35 @@ class GridModel(QAbstractTableModel):
         return bool(self._lit[0][self.order[row]]) and (not self._lit[1] or column.name in self._lit[1])
 
     def cell(self, row: int, section: int) -> Cell:
-        if (row, section) not in self._cells:
-            if len(self._cells) > 20_000:
-                self._cells.clear()
-            column = self.column_at(section)
-            inside = column is not None and row < len(self.order)
-            self._cells[row, section] = self._read(column, int(self.order[row])) if column and inside else Cell()
-        return self._cells[row, section]
+        column = self.column_at(section)
+        if column is None or row >= len(self.order):
+            return _EMPTY
+        block, within = divmod(row, _BLOCK)
+        if (block, section) not in self._blocks:
+            if len(self._blocks) > 1000:
+                self._blocks.clear()
+            self._blocks[block, section] = self._read(column, self.order[block * _BLOCK : (block + 1) * _BLOCK])
+        return self._blocks[block, section][within]
 
     def reason(self, row_id: int, column: str) -> str | None:
         """Why the cell is left out, if it is."""
         return self._reasons.get((row_id, column), self._reasons.get((row_id, None)))
 
-    def _read(self, column: Column, position: int) -> Cell:
-        row_id, present = int(self.table.row_ids[position]), column.status[position] == Status.PRESENT
-        text = say(column.shown(position)) if present else column.typed.get(row_id, "")
-        state: State = "plain"
-        if self.reason(row_id, column.name) is not None:
-            state = "left_out"
-        elif column.status[position] > Status.MISSING:
-            state = "unread"
-        elif present and column.kind == "number":
-            value = column.values[position : position + 1]
-            if column.spec and column.spec.outside(value)[0]:
-                state = "over" if column.spec.above(value)[0] else "under"
-            elif column.house_limits and column.house_limits.outside(value)[0]:
-                state = "house"
-        return Cell(text[:200].replace("\n", " "), column.kind == "number", state)
+    def _read(self, column: Column, positions: Ints) -> list[Cell]:
+        numeric, values, statuses = column.kind == "number", column.values[positions], column.status[positions]
+        states = np.full(len(positions), "plain", object)
+        if numeric and column.house_limits:
+            states[column.house_limits.outside(values)] = "house"
+        if numeric and column.spec:
+            states[column.spec.above(values)], states[column.spec.below(values)] = "over", "under"
+        states[statuses > Status.MISSING] = "unread"
+        cells = []
+        for position, row_id, state in zip(positions, self.table.row_ids[positions].tolist(), states, strict=True):
+            shown = column.shown(position)
+            text = column.typed.get(row_id, "") if shown is None else say(shown)
+            left_out = self.reason(row_id, column.name) is not None
+            cells.append(Cell(text[:200].replace("\n", " "), numeric, "left_out" if left_out else state))
+        return cells
 
     def remarks(self, row: int, section: int) -> list[Shown]:
         """What is to be said of a cell: its state, and where it stands in its file."""

@@ -35,6 +35,7 @@ _LOOKS: dict[State, tuple[str, str, str]] = {  # ink, ground, and a sign for tho
 }  # fmt: skip
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_SELECTED, _FOCUSED = QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_HasFocus
 ARROW_WIDTH = 18
 
 
@@ -67,7 +68,7 @@ class CellPainter(QStyledItemDelegate):
         row, section, area, state = index.row(), index.column(), option.rect, option.state
         cell = self._model.cell(row, section)
         ink, ground, sign = _LOOKS[cell.state]
-        if state & QStyle.StateFlag.State_Selected:
+        if state & _SELECTED:
             ground = "selected"
         if self._model.is_highlighted(row, section):
             ground = "highlight"
@@ -83,7 +84,7 @@ class CellPainter(QStyledItemDelegate):
                 font.setPixelSize(px(9))
                 painter.setFont(font)
                 _write(painter, inner, sign, ink)
-        if state & QStyle.StateFlag.State_HasFocus:
+        if state & _FOCUSED:
             painter.setPen(QPen(colours().of("accent"), 2, j=Qt.PenJoinStyle.MiterJoin))
             painter.drawRect(area.adjusted(1, 1, -1, -1))
 

@@ -57,7 +57,8 @@ class GridView(QTableView):
         if (column := self.grid.column_at(section)) is None:
             return px(80)
         count = len(self.grid.order)
-        texts = [self.grid.cell(row, section).text for row in {0, 1, 2, count // 2, max(count - 1, 0)}]
+        some = self.grid.order[:: max(count // 5, 1)]
+        texts = ["", *(say(column.shown(position) or "")[:60] for position in some)]
         measure = self.fontMetrics().horizontalAdvance
         name = measure(self.grid.headerData(section, Qt.Orientation.Horizontal)) * 1.08 + px(ARROW_WIDTH)
         cells = measure(max(texts, key=text_width)) + px(14 if column.kind == "number" else 2)
