@@ -69,7 +69,8 @@ def _public_table(table: Table, withheld: frozenset[Private], needed: set[str]) 
 
 def _filtered(report: Report, withheld: frozenset[Private]) -> Report:
     if "data" in withheld:
-        report = replace(report, tables=tuple(table for table in report.tables if table.row_ids is None))
+        summaries = () if report.new_table is not None else (each for each in report.tables if each.row_ids is None)
+        report = replace(report, tables=tuple(summaries))
     if "house_limits" in withheld:
         report = replace(
             report,

@@ -1,16 +1,17 @@
 """Export reports to a file, in the format that its name asks for."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from calc_tools.export.atomic import replacing
-from calc_tools.export.document import prepare
+from calc_tools.export.document import prepare, tables_of
 from calc_tools.export.options import Drawing, ExportOptions
 from calc_tools.model.message import Message, msg
 from calc_tools.model.problem import Problem, Progress, no_progress
 from calc_tools.model.report import Report
 
-__all__ = ["FORMATS", "Drawing", "ExportOptions", "export", "format_of"]
+__all__ = ["FORMATS", "Drawing", "ExportOptions", "export", "format_of", "refuse_source"]
 
 FORMATS: dict[str, Message] = {
     "xlsx": msg("Excel workbook"),
@@ -30,10 +31,21 @@ def format_of(path: Path) -> str:
     return kind
 
 
+def refuse_source(path: Path, reports: Sequence[Report]) -> None:
+    """An export must not take the place of the readings that it was made from."""
+    for file in {source.file for table in tables_of(reports) for source in table.sources if source.file}:
+        with suppress(OSError):  # either may not exist
+            if path.samefile(file):
+                raise Problem(
+                    msg("{file} is the source of these results. Give the export another name.", file=path.name)
+                )
+
+
 def export(
     path: Path, reports: Sequence[Report], options: ExportOptions, drawing: Drawing, progress: Progress = no_progress
 ) -> None:
     """Safe to call off the GUI thread. A Problem, or Cancelled from `progress`, leaves an older file as it was."""
+    refuse_source(path, reports)
     kind, document = format_of(path), prepare(reports, options, progress)
     with replacing(path) as draft:
         if kind == "xlsx":

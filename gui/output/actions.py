@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QFileDialog, QWidget
 
@@ -23,6 +23,7 @@ from calc_tools.model.message import Message, Translator, msg
 from calc_tools.model.problem import Problem, Progress
 from calc_tools.model.report import Report, ResultTable
 from gui.background import Runner
+from gui.files.dialogs import file_dialog
 from gui.look.dialog import Dialog
 from gui.look.widgets import label
 from gui.look.words import say
@@ -174,9 +175,9 @@ class Output(QObject):
         """Asks for a file of one of these kinds, named by their endings, and writes it."""
         stem = "_".join(re.sub(r'[\\/:*?"<>|：\x00-\x1f]', " ", name).split())[:80]
         folder = Path(self._preferences.text("export/folder") or self._preferences.folder)
-        filters = {f"{text} (*.{ending})": ending for ending, text in kinds.items()}
-        dialog = QFileDialog(self._window, say(title or msg("Export")), str(folder), ";;".join(filters))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        named = [(text, [f".{ending}"]) for ending, text in kinds.items()]
+        dialog = file_dialog(self._window, title or msg("Export"), folder, named)
+        filters = dict(zip(dialog.nameFilters(), kinds, strict=True))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(next(iter(kinds)))
         dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))

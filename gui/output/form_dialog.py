@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSortFilterProxyModel, Qt
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut, QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QAbstractItemView, QFileDialog, QTreeView, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QTreeView, QWidget
 
 from calc_tools.export.document import prepare
 from calc_tools.export.files import FORMATS
@@ -16,6 +16,7 @@ from calc_tools.model.chart import Chart
 from calc_tools.model.message import msg
 from calc_tools.model.problem import Problem
 from calc_tools.model.report import Report
+from gui.files.dialogs import choose_files
 from gui.look.dialog import Dialog, line
 from gui.look.layouts import row, stack
 from gui.look.theme import px
@@ -104,6 +105,5 @@ class FormDialog(Dialog):
             self.copied.setText(say(msg("Copied. Paste into a cell in Excel.")))
 
     def _browse(self) -> None:
-        kinds = f"{say(FORMATS['xlsx'])} (*.xlsx *.xlsm)"
-        if name := QFileDialog.getOpenFileName(self, say(msg("Your form (.xlsx)")), self.form.text(), kinds)[0]:
-            self.form.setText(name)
+        kind, folder = (FORMATS["xlsx"], (".xlsx", ".xlsm")), Path(self.form.text()).parent
+        choose_files(self, msg("Your form (.xlsx)"), folder, kind, lambda paths: self.form.setText(str(paths[0])))

@@ -20,6 +20,7 @@ from calc_tools.model.problem import Cancelled, Problem
 from calc_tools.model.report import Report, ResultColumn, ResultTable
 from calc_tools.model.request import Condition, Request
 from calc_tools.model.table import table_of
+from calc_tools.sheets.reading import read_file
 from gui.output import blocks
 from tests.export.office import cells_of
 from tests.export.plant import HOUSE_LIMITS, REASON, REMARK, plant_reports, plant_table, report_of
@@ -164,6 +165,14 @@ def test_stopping_leaves_the_old_file_whole(drawing, tmp_path, kind):
     with pytest.raises(Cancelled):
         export(path, [report_of("describe", value="外径")], ExportOptions(), drawing, stop)
     assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
+
+
+def test_the_source_file_is_never_overwritten(drawing, tmp_path):
+    path = tmp_path / "readings.csv"
+    path.write_text("x\n1\n2\n")
+    with pytest.raises(Problem, match="is the source"):
+        export(path, [report_of("describe", read_file(path).tables[0], value="x")], ExportOptions(), drawing)
+    assert path.read_text() == "x\n1\n2\n"
 
 
 def test_an_unknown_ending_and_no_results_are_refused(drawing, tmp_path):

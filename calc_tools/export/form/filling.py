@@ -11,6 +11,7 @@ from openpyxl.formula.tokenizer import TokenizerError
 from calc_tools.export.atomic import replacing
 from calc_tools.export.cells import cell_value, table_rows
 from calc_tools.export.document import Document, prepare
+from calc_tools.export.files import refuse_source
 from calc_tools.export.form.package import NOT_A_FORM, Package, children, text_of, within
 from calc_tools.export.form.placeholders import PLACEHOLDER, Placeholders, repeats
 from calc_tools.export.form.repeating import Repeat, has_objects_in, repeat_rows
@@ -34,12 +35,14 @@ class FilledForm:
     form: Path
     losses: tuple[Message, ...]
     package: Package
+    reports: Sequence[Report]
 
     def save(self, path: Path) -> None:
         if path.exists() and self.form.exists() and path.samefile(self.form):
             raise Problem(msg("The copy needs another name than the form, which is kept as it is."))
         if path.suffix.lower() != self.form.suffix.lower():
             raise Problem(msg("The copy's name must end in {ending}, as the form's does.", ending=self.form.suffix))
+        refuse_source(path, self.reports)
         with replacing(path) as draft:
             self.package.save(draft)
 
@@ -60,8 +63,11 @@ def fill_form(
         raise Problem(
             msg("{file} has no placeholders yet. Copy some from the list into its cells, and save it.", file=form.name)
         )
-    filler.fill()
-    return FilledForm(form, tuple(dict.fromkeys(filler.losses)), package)
+    try:
+        filler.fill()
+    except (ExpatError, TokenizerError):  # in a drawing or a formula, which are read only now
+        raise Problem(NOT_A_FORM.fill(file=form.name)) from None
+    return FilledForm(form, tuple(dict.fromkeys(filler.losses)), package, reports)
 
 
 class _Filler:

@@ -89,6 +89,7 @@ class FormBook:
         self._strings = [each for table in tables for each in children(package.root(table), "si")]
         (styles,) = package.related(self.part, "styles").values()
         self._styles = package.root(styles)
+        (self._cell_formats,) = children(self._styles, "cellXfs")
         self._made_styles: dict[tuple[int, str], str] = {}
         for sheet in self.sheets:
             _spell_out(sheet)
@@ -113,10 +114,6 @@ class FormBook:
             style = int(cell.getAttribute("s") or 0)
             if children(self._cell_formats)[style].getAttribute("numFmtId") in _UNSET_FORMATS:
                 cell.setAttribute("s", self._with_number_format(style, number_format))
-
-    @property
-    def _cell_formats(self) -> Element:
-        return children(self._styles, "cellXfs")[0]
 
     def _append_style(self, style: Element) -> str:
         self._cell_formats.appendChild(style)

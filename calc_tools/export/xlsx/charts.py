@@ -12,80 +12,44 @@ from typing import Any
 import numpy as np
 
 from calc_tools.export.cells import number_format
-from calc_tools.export.chart_axes import Span, on_second_axis, tick_decimals, tick_step, x_span, y_span
+from calc_tools.export.chart_axes import Span, on_second_axis, tick_decimals, x_span, y_span
 from calc_tools.export.chart_style import Look, in_drawing_order, look_of, name_of
 from calc_tools.export.outline import text_width
 from calc_tools.export.palette import RULE
 from calc_tools.export.xlsx.book import Cell
+from calc_tools.export.xlsx.chart_parts import (
+    NONE,
+    Options,
+    centred,
+    literal,
+    marker_of,
+    rounded_span,
+    stands_on_categories,
+    tint,
+)
 from calc_tools.export.xlsx.listing import Working, each_cell, number_cells, style_index
 from calc_tools.export.xlsx.thinning import MOST_POINTS, thinned
 from calc_tools.model.chart import Axis, Chart, Mark
 from calc_tools.model.decimals import Floats
 from calc_tools.model.message import Shown, msg
 
-Options = dict[str, Any]
 _DASHES = {"solid": "solid", "dash": "dash", "dot": "square_dot", "dash_dot": "dash_dot"}
-_SYMBOLS = {"cross": "x", "ring": "circle"}
-_NONE = {"none": True}
 _MOST_SERIES = 250  # Excel takes 255
 _MOST_LINE_NAMES = 12
 
 
 def native_chart(data: Working, chart: Chart, size: tuple[int, int]) -> Any:
     """None if there is nothing to draw."""
-    return _Builder(data, replace(chart, marks=tuple(_centred(mark, chart) for mark in chart.marks)), size).build()
-
-
-def _centred(mark: Mark, chart: Chart) -> Mark:
-    """A Pareto line runs through the bars' corners. Excel's column charts can only run it through their middles."""
-    if mark.role != "cumulative" or chart.x.categories is None or not (mark.x % 1 == 0.5).all():
-        return mark
-    return replace(mark, x=mark.x[mark.x > 0] - 0.5, y=mark.y[mark.x > 0])
-
-
-def _stands_on_categories(chart: Chart) -> bool:
-    if chart.x.categories is None or not 0 < len(chart.x.categories) <= MOST_POINTS or chart.y.ticks:
-        return False
-    count = len(chart.x.categories)
-    for mark in (mark for mark in chart.marks if mark.shape not in ("hline", "vline")):
-        places = np.rint(mark.x)  # bars that stand side by side make a clustered chart
-        fits = ((places >= 0) & (places < count)).all() and len(np.unique(places)) == len(places)
-        if (
-            not fits
-            or mark.shape == "boxes"
-            or (mark.low is not None if mark.shape == "bars" else (places != mark.x).any())
-        ):
-            return False
-    if not any(mark.shape == "bars" for mark in chart.marks):
-        return True
-    # XlsxWriter joins a column chart to a line chart only if the lines are all on one axis.
-    return len({on_second_axis(chart, mark) for mark in chart.marks if mark.shape != "bars"}) < 2
-
-
-def _rounded(span: Span, axis: Axis, most: float) -> tuple[Span, float]:
-    """Excel counts its ticks from the end of the axis, so the end must be a round number."""
-    step = tick_step(span, most, axis)
-    if axis.ticks or axis.categories is not None:
-        return span, step
-    return (math.floor(span[0] / step + 1e-9) * step, math.ceil(span[1] / step - 1e-9) * step), step
-
-
-def _literal(text: str) -> str:
-    """XlsxWriter takes a title or label with "!" in it for a reference to a cell."""
-    return text.replace("!", "！").replace("=", "＝", text.startswith("="))[:250]
-
-
-def _tint(colour: str) -> str:
-    return "#" + "".join(f"{(int(colour[at : at + 2], 16) + 255) // 2:02X}" for at in (1, 3, 5))
+    return _Builder(data, replace(chart, marks=tuple(centred(mark, chart) for mark in chart.marks)), size).build()
 
 
 class _Builder:
     def __init__(self, data: Working, chart: Chart, size: tuple[int, int]) -> None:
         self.data, self.chart, self.size, self.book, self.say = data, chart, size, data.book, data.book.say
-        self.on_categories = _stands_on_categories(chart)
-        self.x, self.x_step = _rounded(x_span(chart), chart.x, size[0] / 70)
-        self.y, self.y_step = _rounded(y_span(chart), chart.y, 8)
-        self.second_y, self.second_step = _rounded(y_span(chart, "second"), chart.second_y or chart.y, 8)
+        self.on_categories = stands_on_categories(chart)
+        self.x, self.x_step = rounded_span(x_span(chart), chart.x, size[0] / 70)
+        self.y, self.y_step = rounded_span(y_span(chart), chart.y, 8)
+        self.second_y, self.second_step = rounded_span(y_span(chart, "second"), chart.second_y or chart.y, 8)
         if chart.second_y and self.y[0] == self.second_y[0] == 0:  # the total stays level with 100%
             self.y, self.second_y = y_span(chart), y_span(chart, "second")
         self.columns: list[Options] = []
@@ -148,7 +112,7 @@ class _Builder:
         header = self.chart.title if name is None else name
         places = self.categories or self._column(msg("{name}: {value}", name=header, value="x"), x, "categories")
         found = places | self._column(header, self._spread(x, y), "values")
-        found |= {"name": _literal(self.say(header)), "in_legend": name is not None, "line": _NONE}
+        found |= {"name": literal(self.say(header)), "in_legend": name is not None, "line": NONE}
         found |= {"marker": {"type": "none"}, "y2_axis": on_second_axis(self.chart, mark)} | options
         (self.columns if "gap" in options else self.lines).append(found)
         return found
@@ -165,9 +129,9 @@ class _Builder:
         line = {"color": look.colour, "width": look.width * 0.9, "dash_type": _DASHES[look.dash]}
         match mark.shape:
             case "points":
-                self._series(mark, mark.x, mark.y, marker=_marker(look, mark))
+                self._series(mark, mark.x, mark.y, marker=marker_of(look, mark))
             case "line_points" if len(mark.x) <= 300:
-                self._series(mark, mark.x, mark.y, line=line, marker=_marker(look, mark))
+                self._series(mark, mark.x, mark.y, line=line, marker=marker_of(look, mark))
             case "steps" if not self.on_categories:
                 self._series(
                     mark, np.column_stack([mark.x - 0.5, mark.x + 0.5]).ravel(), np.repeat(mark.y, 2), line=line
@@ -186,7 +150,7 @@ class _Builder:
                 self._upright_lines(mark, line)
             case "bars" if self.on_categories:
                 beside = any((each.x % 1).any() for each in self.chart.marks if each.shape == "bars")
-                fill: Options = {"marker": None, "fill": {"color": _tint(look.colour)}, "line": {"color": look.colour}}
+                fill: Options = {"marker": None, "fill": {"color": tint(look.colour)}, "line": {"color": look.colour}}
                 self._series(
                     mark,
                     mark.x,
@@ -213,7 +177,7 @@ class _Builder:
             return
         self._uprights(mark, mark.low, mark.high, line)
         if len(mark.y):
-            self._series(mark, mark.x, mark.y, marker=_marker(look, mark))
+            self._series(mark, mark.x, mark.y, marker=marker_of(look, mark))
 
     def _bars(self, mark: Mark, look: Look, low: Floats, high: Floats) -> None:
         """Outlines, filled with strokes that touch. A line behind them shows through."""
@@ -248,7 +212,7 @@ class _Builder:
     def _labels(self, names: Sequence[Shown], position: str, colour: str = "#444444") -> Options:
         font = self.font | {"color": colour}
         custom = [
-            {"delete": True} if name is None else {"value": _literal(self.say(name)[:24]), "font": font}
+            {"delete": True} if name is None else {"value": literal(self.say(name)[:24]), "font": font}
             for name in names
         ]
         return {"value": True, "position": position, "custom": custom, "font": font}
@@ -276,7 +240,7 @@ class _Builder:
                 self._series(unseen, x, y, data_labels=self._labels([name for _, name in ticks], position))
 
     def _axis_title(self, axis: Axis) -> Options:
-        title = {"name": _literal(self.say(axis.label))} if axis.label else {}
+        title = {"name": literal(self.say(axis.label))} if axis.label else {}
         return title | {"name_font": self.font, "num_font": self.font, "line": {"color": RULE}}
 
     def _value_axis(self, axis: Axis, span: Span, step: float) -> Options:
@@ -303,7 +267,7 @@ class _Builder:
     def _dress(self, native: Any, title: Shown) -> None:
         chart = self.chart
         native.set_size({"width": self.size[0], "height": self.size[1]})
-        native.set_title({"name": _literal(self.say(title)), "name_font": self.font | {"size": 10, "bold": True}})
+        native.set_title({"name": literal(self.say(title)), "name_font": self.font | {"size": 10, "bold": True}})
         native.set_chartarea({"border": {"color": RULE}})
         grid = {"major_gridlines": {"visible": not chart.y.ticks, "line": {"color": "#ECEEF1"}}}
         native.set_y_axis(self._value_axis(chart.y, self.y, self.y_step) | grid)
@@ -313,18 +277,6 @@ class _Builder:
             native.set_x_axis(self._value_axis(chart.x, self.x, self.x_step))
         unnamed = [index for index, series in enumerate(self.columns + self.lines) if not series["in_legend"]]
         if len(unnamed) == len(self.columns) + len(self.lines):
-            native.set_legend(_NONE)
+            native.set_legend(NONE)
         else:
             native.set_legend({"position": "bottom", "font": self.font, "delete_series": unnamed})
-
-
-def _marker(look: Look, mark: Mark) -> Options:
-    is_hollow = look.symbol in ("cross", "plus", "ring")
-    size = 3 if mark.role == "data" and len(mark.x) > 300 else round(look.size * 0.85)
-    fill = _NONE if is_hollow else {"color": look.colour}
-    return {
-        "type": _SYMBOLS.get(look.symbol, look.symbol),
-        "size": size,
-        "fill": fill,
-        "border": {"color": look.colour},
-    }
