@@ -3,15 +3,17 @@
 import gc
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from time import monotonic, sleep
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from calc_tools.model.message import Shown
 from calc_tools.model.problem import Cancelled, Problem, Progress
 
 Result = TypeVar("Result")
+_PULSE, _LONGEST_YIELD = 0.01, 0.1  # seconds
 
 
 @dataclass(eq=False)
@@ -21,6 +23,7 @@ class Job:
     label: Shown
     share: float = 0.0  # of the work that is done
     cancelled: bool = False
+    served: float = field(default_factory=monotonic)  # when the GUI thread last had time for its timers
 
     def cancel(self) -> None:
         """Neither `done` nor `failed` is called after this."""
@@ -30,6 +33,10 @@ class Job:
         if self.cancelled:
             raise Cancelled
         self.share = share
+        # Many short numpy calls take Python's lock back so fast that the GUI thread starves, so it is let through.
+        deadline = monotonic() + _LONGEST_YIELD
+        while self.served + 2 * _PULSE < monotonic() < deadline and not self.cancelled:
+            sleep(0.001)
 
 
 # Python collects cycles on whichever thread happens to allocate, and a widget that is destroyed off the GUI thread
@@ -49,6 +56,8 @@ class Runner(QObject):
         self.jobs: list[Job] = []
         self._closed = False
         self._thread = ThreadPoolExecutor(1)
+        self._pulse = QTimer(self, interval=round(_PULSE * 1000))
+        self._pulse.timeout.connect(self._beat)
         self._ended.connect(self._report, Qt.ConnectionType.QueuedConnection)
 
     def start(
@@ -65,6 +74,8 @@ class Runner(QObject):
         self.jobs.append(job)
         _running.add(job)
         gc.disable()
+        if not self._pulse.isActive():
+            self._pulse.start()
         self._thread.submit(self._run, job, work)
         self.changed.emit()
         return job
@@ -80,11 +91,16 @@ class Runner(QObject):
         self.cancel()
         self._thread.shutdown()
 
+    def _beat(self) -> None:
+        for job in self.jobs:
+            job.served = monotonic()
+        if not self.jobs:
+            self._pulse.stop()
+
     def _run(self, job: Job, work: Callable[[Progress], object]) -> None:
         result, error = None, None
         try:
-            job.progress(0)
-            result = work(job.progress)
+            result = None if job.cancelled else work(job.progress)
         except Exception as raised:
             error = raised
         _running.discard(job)

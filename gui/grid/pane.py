@@ -8,13 +8,13 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QTabBar
 
 from calc_tools.model.decimals import Ints
-from calc_tools.model.message import Message, Shown, msg
+from calc_tools.model.message import Shown, msg
 from calc_tools.model.problem import Problem
 from calc_tools.model.table import Status, Table, table_of
 from calc_tools.workspace.blocks import Place, write_block
 from calc_tools.workspace.reshaping import close_table
 from calc_tools.workspace.viewing import View, as_runs, positions_in_view, totals_in_words
-from gui.background import Runner
+from gui.background import Job, Runner
 from gui.grid.view import GridView
 from gui.look.layouts import empty, row, stack
 from gui.look.widgets import Banner, Offer, label, named, styled, tip, tool
@@ -35,6 +35,8 @@ class DataPane(QFrame):
         self._names: list[str] = []
         self._views: dict[str, View] = {}
         self._ordered_by = View()
+        self._ordering: Job | None = None
+        self._summing: Job | None = None
         self._lit: tuple[Ints, set[str]] | None = None  # to be highlighted once its table is in view
         self.tabs.setTabsClosable(True)
         self.tabs.setExpanding(False)
@@ -108,13 +110,14 @@ class DataPane(QFrame):
         at = self.tabs.currentIndex()
         table = (self.session.table(self._names[at]) if self._names else None) or table_of("", {})
         view, model = self._views.get(table.name, View()), self.grid.grid
-        self.runner.cancel()
+        if self._ordering:
+            self._ordering.cancel()
         if (table.name, view) == (self.table.name, self._ordered_by) and table.row_ids is self.table.row_ids:
             self._take_order(table, view, model.order)  # as in Excel, an edit does not move its row
         elif view == View():
             self._take_order(table, view, np.arange(len(table)))
         else:
-            self.runner.start(
+            self._ordering = self.runner.start(
                 lambda _: positions_in_view(table, view),
                 lambda order: self._take_order(table, view, order),
                 lambda problem: self._drop_view(table, problem),
@@ -201,14 +204,11 @@ class DataPane(QFrame):
     def _describe_selection(self) -> None:
         self.selection_changed.emit()
         cells, current = self.grid.selected_cells(), self.grid.currentIndex()
+        if self._summing:
+            self._summing.cancel()
         if sum(len(positions) for _, positions in cells) > 1:
-            ranges = self.grid.ranges()
-
-            def show(totals: tuple[Message, ...]) -> None:
-                if ranges == self.grid.ranges():
-                    self.said.emit(totals)
-
-            self.runner.start(lambda _: totals_in_words(cells), show)
+            self.said.emit(())
+            self._summing = self.runner.start(lambda _: totals_in_words(cells), self.said.emit)
         else:
             remarks: list[Shown] = self.grid.grid.remarks(current.row(), current.column()) if cells else []
             self.said.emit(tuple(remarks))
