@@ -39,7 +39,9 @@ def _exports(folder, drawing):
     for rows, repeats in ((100, 5), (100_000, 1)):
         columns, table, names = _sheet(rows)
         frame = pandas.DataFrame(columns)
-        peer = best_of(lambda frame=frame: frame.to_excel(folder / "peer.xlsx", engine="openpyxl", index=False), repeats)
+        peer = best_of(
+            lambda frame=frame: frame.to_excel(folder / "peer.xlsx", engine="openpyxl", index=False), repeats
+        )
         for analysis, params in (("screen", {}), ("capability", {"value": names})):
             if analysis == "screen" or rows > 100:
                 own = seconds("xlsx", run([table], Request(analysis=analysis, params=params)), repeats)

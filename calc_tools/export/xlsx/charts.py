@@ -207,7 +207,7 @@ class _Builder:
             names = [
                 None if np.isnan(at) else mark.label if mark.names is None else mark.names[int(at)] for at in places
             ]
-            series["data_labels"] = self._labels(names, "below", line["color"])
+            series["data_labels"] = self._labels(names, "above", line["color"])
 
     def _labels(self, names: Sequence[Shown], position: str, colour: str = "#444444") -> Options:
         font = self.font | {"color": colour}
