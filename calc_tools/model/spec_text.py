@@ -50,7 +50,7 @@ def read_spec(text: str, decimal_mark: DecimalMark = ".", unit: str = "") -> Spe
     A bare number, a reference dimension and a fit such as φ10H7 give none: a limit is never guessed. Nor does 50±5%
     where the readings' `unit` is itself %. A tolerance without a nominal gives limits about zero and no target.
     """
-    if len(text) > 80 or not re.search(r"\d", text):
+    if len(text) > 80 or not re.search(r"\d", text) or re.fullmatch(r"\d+([-/])\d+\1\d+", text):
         return None
     plain = " ".join(narrow(text).split())
     for written, meant in _RESPELT:

@@ -13,6 +13,25 @@ _SIMPLE = (
 UNIT = rf"(?:(?:{_SIMPLE})[23²³]?(?:[/·・･.*-](?=[^\d\s.*+-])|(?![A-Za-z]))){{1,3}}"
 _UNIT = re.compile(UNIT)
 _SPELLINGS = {"um": "μm", "MM": "mm", "ミリ": "mm", "°C": "℃", "degC": "℃", "KG": "kg", "Kg": "kg"}
+_ALIKE = {
+    each: line.split()[0]
+    for line in (
+        "$ USD",
+        "€ EUR",
+        "¥ 円 JPY \\",
+        "₩ 원 KRW",
+        "s sec 秒 초",
+        "min 分 분",
+        "h hr hrs 時間 시간",
+        "° deg 度 도",
+        "L l",
+        "mL ml cc",
+        "pcs ea EA 個 개",
+        "N·m Nm N・m N.m N-m",
+        "% wt% mass% vol% %RH",
+    )
+    for each in line.split()
+}
 _POWERS = {"G": 9, "M": 6, "k": 3, "": 0, "c": -2, "m": -3, "μ": -6, "n": -9}
 _PREFIXED = re.compile(r"([GMkcmμn]?)(m|g|N|Pa|V|A|W|Hz|Ω|L|s)")
 
@@ -30,7 +49,12 @@ def plain_unit(unit: str) -> str:
 def unit_factor(source: str, target: str) -> Decimal | None:
     """What a value in `source` is multiplied by to be in `target`, or None if that is not known."""
     source, target = plain_unit(source), plain_unit(target)
-    if source == target or not source or not target:
+    if (
+        _ALIKE.get(source, source) == _ALIKE.get(target, target)
+        or {source, target} == {"度", "℃"}
+        or not source
+        or not target
+    ):
         return Decimal(1)
     first, second = _PREFIXED.fullmatch(source), _PREFIXED.fullmatch(target)
     if first and second and first[2] == second[2]:

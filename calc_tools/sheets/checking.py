@@ -16,9 +16,9 @@ from calc_tools.sheets.layout.sheet import MARK, Sheet
 from calc_tools.sheets.notes import Note
 from calc_tools.sheets.statistics import agree, recompute
 from calc_tools.sheets.words import means
+from calc_tools.stats.constants import d2
 
 _MOST_TOLD = 30
-_D2_OF_TWO = 2 / math.sqrt(math.pi)
 _NAMES = {
     "mean": msg("check::the mean"),
     "sum": msg("check::the total"),
@@ -43,9 +43,8 @@ def check_sheet(sheet: Sheet, layout: Layout, table: Table) -> list[Note]:
         else:
             count, found = _figures(sheet, claim, column.spec if column else None, layout)
         checked, notes = checked + count, notes + found
-    if not layout.subgrouped:
-        count, found = _row_verdicts(table)
-        checked, notes = checked + count, notes + found
+    count, found = _row_verdicts(table, layout)
+    checked, notes = checked + count, notes + found
     if len(notes) > _MOST_TOLD:
         return [
             *notes[:_MOST_TOLD],
@@ -81,19 +80,32 @@ def _readings(sheet: Sheet, scope: Places) -> Floats:
 def _worked_out(what: str, readings: Floats, spec: Spec | None, sigma: str = "sd") -> Floats:
     if what not in ("cp", "cpk"):
         return recompute(sigma if what == "sd" else what, readings)
+    return _index(what, readings, spec, recompute(sigma, readings))
+
+
+def _agrees_within(what: str, given: Floats, readings: Floats, spec: Spec | None, size: int) -> bool:
+    """A sheet may go by the spread within its subgroups, with constants from a printed table."""
+    if size and readings.size % size:
+        return False
+    ranges = recompute("range", readings.reshape(-1, size))[None] if size else np.abs(np.diff(readings))
+    mean_range = recompute("mean", ranges)
+    sigma = mean_range / d2(size or 2)
+    right = mean_range if what == "range" else sigma if what == "sd" else _index(what, readings, spec, sigma)
+    return any(agree(given, right * slack)[0] for slack in (0.9995, 1, 1.0005)) or bool(
+        abs(given / right - 1)[0] < 5e-4
+    )
+
+
+def _index(what: str, readings: Floats, spec: Spec | None, spread: Floats) -> Floats:
     lower, upper = (math.nan if x is None else float(x) for x in ((spec.lower, spec.upper) if spec else (None, None)))
     mean = recompute("mean", readings)
-    spread = (
-        recompute("mean", np.abs(np.diff(readings))) / _D2_OF_TWO if sigma == "within" else recompute(sigma, readings)
-    )
+
     with np.errstate(all="ignore"):
         return (upper - lower) / (6 * spread) if what == "cp" else np.fmin(upper - mean, mean - lower) / (3 * spread)
 
 
 def _figures(sheet: Sheet, claim: Claim, spec: Spec | None, layout: Layout) -> tuple[int, list[Note]]:
     what, given = claim.what, sheet.numbers(*claim.cells)
-    if what in ("cp", "cpk") and layout.subgrouped:
-        return 0, []  # it is of all the subgroups, by a sigma that the sheet does not name
     readings = _readings(sheet, claim.scopes[0])
     right = _worked_out(what, readings, spec)
     comparable = np.isfinite(given) & np.isfinite(right)
@@ -102,8 +114,12 @@ def _figures(sheet: Sheet, claim: Claim, spec: Spec | None, layout: Layout) -> t
     wrong = comparable & ~agree(given, right)
     for scope in claim.scopes[1:] if wrong.any() else ():
         wrong &= ~agree(given, _worked_out(what, _readings(sheet, scope), spec))
-    if what in ("cp", "cpk"):
-        wrong &= ~agree(given, _worked_out(what, readings, spec, "within"))
+    if (
+        wrong.any()
+        and len(given) == 1
+        and (what in ("cp", "cpk") or (layout.subgroup_size and what in ("sd", "range")))
+    ):
+        wrong &= not _agrees_within(what, given, _readings(sheet, claim.scopes[-1]), spec, layout.subgroup_size)
     notes = []
     for index in np.flatnonzero(wrong)[: _MOST_TOLD + 1].tolist():
         place = int(claim.cells[0][index]), int(claim.cells[1][index])
@@ -189,22 +205,29 @@ def _verdict(sheet: Sheet, claim: Claim, column: Column | None, by_capability: b
     return 1, []
 
 
-def _row_verdicts(table: Table) -> tuple[int, list[Note]]:
-    """A column of verdicts, each on its own row."""
+def _row_verdicts(table: Table, layout: Layout) -> tuple[int, list[Note]]:
+    """A column of verdicts, each on its own row or subgroup."""
     verdicts = [x for x in table.columns if x.kind == "mark" and means(x.name, "verdict", "reading")]
     judged = [(x, x.spec.outside(x.values)) for x in table.characteristics if x.spec]
     if len(verdicts) != 1 or not judged:
         return 0, []
-    own, failing = verdicts[0], np.logical_or.reduce([outside for _, outside in judged])
-    said = np.array([*(read_mark(label) or "" for label in own.labels), ""])[own.values]
-    notes = [
-        _wrong_pass(own.cell(row) or "", str(own.value(row)), next(x for x, outside in judged if outside[row]), row)
-        for row in np.flatnonzero((said == "pass") & failing)[: _MOST_TOLD + 1].tolist()
-    ]
+    own, size = verdicts[0], layout.subgroup_size or 1
+    starts = np.arange(0, len(table), size)
+    outside = np.logical_or.reduce([each for _, each in judged])
+    failing = np.logical_or.reduceat(outside, starts)
+    said = np.array([*(read_mark(label) or "" for label in own.labels), ""])[own.values[starts]]
+    notes = []
+    for start in starts[(said == "pass") & failing][: _MOST_TOLD + 1].tolist():
+        row = start + int(outside[start : start + size].argmax())
+        notes.append(
+            _wrong_pass(own.cell(start) or "", str(own.value(start)), next(x for x, each in judged if each[row]), row)
+        )
     # A row may also fail for its looks, or for a characteristic whose spec is not on the sheet.
     if len(judged) == len(table.characteristics) and sum(x.kind == "mark" for x in table.columns) == 1:
-        complete = np.logical_and.reduce([x.status == Status.PRESENT for x, _ in judged])
-        rows = np.flatnonzero((said == "fail") & ~failing & complete)[: _MOST_TOLD + 1].tolist()
+        complete = np.logical_and.reduceat(
+            np.logical_and.reduce([x.status == Status.PRESENT for x, _ in judged]), starts
+        )
+        rows = starts[(said == "fail") & ~failing & complete][: _MOST_TOLD + 1].tolist()
         notes += [_wrong_fail(own.cell(row) or "", str(own.value(row))) for row in rows]
     return int(np.isin(said, ("pass", "fail")).sum()), notes
 

@@ -25,7 +25,7 @@ def read_column(
 ) -> Column:
     """A unit says that the column holds readings, whatever its name."""
     named = None if unit else _ROLES.get(meaning(name, _ROLES))
-    found_kind, coded = _kind(name, cells, habits, (role or named) in ("identifier", "lot", "subgroup"), bool(unit))
+    found_kind, coded = _kind(name, cells, habits, (role or named) in ("identifier", "lot"), bool(unit))
     kind = kind or found_kind
     if kind == "number":
         column = as_numbers(name, cells, unit, habits)
@@ -53,9 +53,11 @@ def _kind(name: str, cells: Cells, habits: Habits, identifies: bool, has_unit: b
         if dates >= stored or (means(name, "date") and not np.isnan([moment_of_number(x) for x in numbers]).any()):
             return "date", False
     whole = not (cells.numbers[:: max(1, len(cells.codes) // 1000)] % 1 > 0).any() and not votes["decimal"]
+    if identifies and votes["code"]:
+        return "text", True
     if whole and not has_unit and (votes["code"] or (identifies and len(positions) > votes["absent"] + votes["date"])):
         return "text", True
-    if whole and votes["text"] and means(name, "item"):
+    if whole and stored and votes["text"] and means(name, "item"):
         return "text", True
     numbers_seen = stored + votes["whole"] + votes["decimal"] + votes["code"] + votes["censored"]
     words = votes["text"] + votes["mark"]

@@ -86,8 +86,13 @@ def read_paste(
 def _read(book: Book, file: str, corrections: Corrections, progress: Progress) -> Reading:
     found = [_lay_out(grid, book, corrections) for grid in book.grids]
     share_specs([layout for _, layouts, _ in found for layout in layouts])
-    has_rows = any(len(layout) for _, layouts, _ in found for layout in layouts)
-    found = [(sheet, [x for x in layouts if len(x) or not has_rows], form) for sheet, layouts, form in found]
+    real = [x for _, layouts, _ in found for x in layouts if len(x) and not x.is_cover]
+    real = real or [x for _, layouts, _ in found for x in layouts if len(x)]
+    if not real:
+        if any(layouts for _, layouts, _ in found):
+            raise Problem(msg("There are headers, but no readings under them."))
+        raise Problem(book.notes[0].text if book.notes else msg("No table was found: there are no cells with values."))
+    found = [(sheet, [x for x in layouts if x in real], form) for sheet, layouts, form in found]
     names = iter(unique_names(name for sheet, layouts, _ in found for name in _table_names(sheet, layouts)))
     sheets, notes = [], list(book.notes)
     for index, (sheet, layouts, form) in enumerate(found):
@@ -102,8 +107,6 @@ def _read(book: Book, file: str, corrections: Corrections, progress: Progress) -
         notes += [replace(note, sheet=grid.name) for note in own]
         if grid.codes.size:
             sheets.append(SheetReading(grid, tuple(layouts), tuple(tables), form))
-    if not has_rows and not any(sheet.tables for sheet in sheets):
-        raise Problem(notes[0].text if notes else msg("No table was found: there are no cells with values."))
     notes.sort(key=lambda note: (not note.choices or note.level == "info", -LEVELS.index(note.level)))
     form = _signature(sorted({sheet.form for sheet in sheets} - {_NO_FORM}))
     return Reading(tuple(sheets), tuple(notes), form, corrections, book.sheet_names, book.encoding)

@@ -119,7 +119,7 @@ class SheetView(QWidget):
         self._enable_buttons()
         self.columns.show_tables(sheet.tables)
         self.direction.show_value("across" if any(layout.across for layout in sheet.layouts) else "down")
-        self.subgroups.setChecked(any(layout.subgrouped for layout in sheet.layouts))
+        self.subgroups.setChecked(any(layout.subgroup_size for layout in sheet.layouts))
         empty(self._notes)
         notes = [note for note in self.reading.notes if note.sheet in ("", sheet.grid.name)]
         self.banners = [self._banner(note) for note in notes[:_MOST_NOTES]]

@@ -282,7 +282,7 @@ def _of_text(sheet: Sheet, rows: Indexes, columns: list[int]) -> list[Block]:
     part = sheet.part(rows[:50], columns)
     counts = (part != BLANK).sum(1)
     first = int(np.argmax(counts > counts.max() * 0.6))
-    named = len(rows) > first + 1 and bool((part[first] == TEXT).any())
+    named = (len(rows) > first + 1 or counts[first] > 1) and bool((part[first] == TEXT).any())
     return [Block([int(rows[first])] * named, [rows[first + named :]], columns, rows[:first].tolist())]
 
 

@@ -7,9 +7,11 @@ import numpy as np
 
 from calc_tools.model.grid import Indexes
 from calc_tools.model.marks import read_mark
+from calc_tools.sheets.layout.frame import Frame
 from calc_tools.sheets.layout.labels import read_label, unit_in
-from calc_tools.sheets.layout.lines import DESCRIBING, SUMMING_UP, Frame, find_unlabelled_summaries, role_of
+from calc_tools.sheets.layout.lines import DESCRIBING, SUMMING_UP, find_unlabelled_summaries, role_of
 from calc_tools.sheets.layout.sheet import ABSENT, BLANK, DATE, MARK, NUMBER, SPEC, TEXT, Sheet, indexes
+from calc_tools.sheets.layout.strays import infer_limits, settle_end
 from calc_tools.sheets.words import SPEC_PARTS, meaning, means
 
 _MOST_ITEMS = 2000
@@ -64,6 +66,8 @@ def survey(frame: Frame) -> Survey:
         if _is_sample(frame, x, headers[x]) and (usual[x] != TEXT or x > frame.columns[1 % len(frame.columns)])
     ]
     readings = [x for x in free if x in samples or (usual[x] in (NUMBER, MARK) and x > min(samples, default=-1))]
+    if len(samples) > 1:  # a column after them with a name of its own is about them
+        readings = [x for x in readings if x <= samples[-1] or not headers[x]]
     named = [x for x in frame.columns if roles[x] == "item" and usual[x] != BLANK]
     texts = [
         x
@@ -102,8 +106,15 @@ def _role(sheet: Sheet, body: Indexes, column: int, headers: list[str], usual: i
 
 
 def _is_sample(frame: Frame, column: int, headers: list[str]) -> bool:
-    if any(frame.sheet.sort(row, column) in (NUMBER, DATE) for row in frame.head):
-        return True
+    sheet, lowest = frame.sheet, frame.head[-1:]
+    if any(sheet.sort(row, column) in (NUMBER, DATE) for row in frame.head):
+        # 1 | 2 | 3 over 外径 | 全長 | 振れ numbers the characteristics.
+        named = sheet.sorts[lowest[0], column] == TEXT and not means(headers[-1], "replicate", "weekday", "shift")
+        return (
+            not named
+            or bool(re.search(r"\d", headers[-1]))
+            or any(sheet.sort(row, column) == DATE for row in frame.head)
+        )
     return any(
         means(text, "replicate", "weekday" if len(text) > 1 or not text.isascii() else "shift") for text in headers[-1:]
     ) or any(means(text, "reading") or re.fullmatch(r"\d\d?[日月時일월시]", text) for text in headers)
@@ -236,6 +247,15 @@ def turned(found: Survey) -> Frame:
         labels=frame.head,
     )
     find_unlabelled_summaries(result, frame.head)
+    infer_limits(
+        result, [x for x in before if found.usual[x] == NUMBER and not found.roles[x] and x not in result.head], items
+    )
+    settle_end(result, frame.head[-1:], at_top=False)
+    result.dropped += [
+        x
+        for x in frame.columns
+        if x > first and x not in found.readings and x not in roles and found.usual[x] == NUMBER
+    ]
     return result
 
 

@@ -13,8 +13,8 @@ from calc_tools.model.message import msg
 from calc_tools.model.spec import Spec
 from calc_tools.model.spec_text import in_unit, read_nominal, shifted
 from calc_tools.sheets.layout.direction import headers_of
+from calc_tools.sheets.layout.frame import Frame
 from calc_tools.sheets.layout.labels import one_line, read_label, unit_in
-from calc_tools.sheets.layout.lines import Frame
 from calc_tools.sheets.layout.plan import Claim, Field, Layout
 from calc_tools.sheets.layout.sheet import ABSENT, BLANK, DATE, NUMBER, SPEC, TEXT, Sheet, indexes
 from calc_tools.sheets.layout.specs import Part, Setting, assemble, is_unsigned
@@ -241,9 +241,12 @@ def _sample_labels(frame: Frame, column: int, usual: int) -> Field | None:
     if not texts or all(means(text, "reading") for text in texts) or all(means(text, "weekday") for text in texts):
         return None
     corners = [one_line(sheet.grid.text(row, column)) for row in frame.head]
-    corner = next((text for text in corners if means(text, "date", "time", "lot", "subgroup")), "".join(corners[:1]))
+    corner = next(
+        (text for text in corners if means(text, "date", "time", "lot", "subgroup")),
+        corners[0] if len(corners) == 1 else "",
+    )
     corner = re.split(r"[＼\\]", corner)[-1]
-    own = corner and not means(corner, "item") and (corner.lower().strip(".") != "no" or len(frame.head) == 1)
+    own = corner and not means(corner, "item") and corner.lower().strip(".") != "no"
     what = "date" if usual == DATE else "shift" if all(means(text, "shift") for text in texts) else "sample"
     name = corner if own else column_name(what, sheet.habits.language)
     field = Field(name, frame.body, np.broadcast_to(np.int32(column), len(frame.body)), is_label=True, leaf=name)

@@ -4,20 +4,22 @@ import re
 
 import numpy as np
 
-from calc_tools.model.message import msg
+from calc_tools.model.message import Message, msg
+from calc_tools.model.report import Level
 from calc_tools.sheets.corrections import LayoutFix
 from calc_tools.sheets.layout.blocks import Block, find_blocks, is_title_block, used_columns
 from calc_tools.sheets.layout.direction import runs_across, survey, turned
 from calc_tools.sheets.layout.fields import add_fields, field_sort
+from calc_tools.sheets.layout.frame import Frame
 from calc_tools.sheets.layout.joining import join_folded, join_wrapped
-from calc_tools.sheets.layout.lines import Frame, sort_lines
+from calc_tools.sheets.layout.lines import sort_lines
 from calc_tools.sheets.layout.long_form import apply_row_limits
 from calc_tools.sheets.layout.plan import Cell, Layout
-from calc_tools.sheets.layout.sheet import ABSENT, BLANK, NUMBER, TEXT, Sheet, indexes
+from calc_tools.sheets.layout.sheet import ABSENT, BLANK, DATE, MARK, NUMBER, TEXT, Sheet, indexes
 from calc_tools.sheets.layout.subgroups import gather_block, gather_subgroups
 from calc_tools.sheets.layout.title_block import apply_title_block, date_days, read_title_block
-from calc_tools.sheets.notes import Note, first_few
-from calc_tools.sheets.words import means
+from calc_tools.sheets.notes import MOST_NAMED, Note, first_few
+from calc_tools.sheets.words import FACTS, means
 
 _AROUND = 80  # rows above and below a table in which its title block is looked for
 _LONGEST_GAP = 20
@@ -31,15 +33,19 @@ def find_layouts(sheet: Sheet, fix: LayoutFix, tidy: bool = False) -> list[Layou
         return [_plain(sheet, Block([0], [indexes(range(1, sheet.grid.height))], list(range(sheet.grid.width))))]
     blocks = _blocks(sheet, fix)
     tables = [block for block in blocks if not is_title_block(sheet, block) and len(block.body)]
+    only_facts = not tables
     tables = tables or sorted(blocks, key=lambda block: len(block.body))[-1:]
     layouts = [_layout(sheet, block, fix) for block in tables]
     if not any(len(layout) or any(x.spec for x in layout.fields) for layout in layouts):
         layouts = [_plain(sheet, block) for block in tables]
+    for layout, block in zip(layouts, tables, strict=True):
+        layout.is_cover = fix == LayoutFix() and _is_cover(sheet, block, only_facts)
     taken = np.zeros(sheet.sorts.shape, bool, order="F")
     for top, left, bottom, right in (layout.box for layout in layouts):
         taken[top : bottom + 1, left : right + 1] = True
     for layout in layouts:
         around = read_title_block(sheet, _cells_around(sheet, layout, layouts, taken))
+        around.figures = around.figures if len(layouts) == 1 else []
         if layout.header_row < 0 and fix.subgroups is None and (around.parts or "characteristic" in around.facts):
             gather_block(sheet, layout)
         apply_title_block(sheet, layout, around)
@@ -47,6 +53,15 @@ def find_layouts(sheet: Sheet, fix: LayoutFix, tidy: bool = False) -> list[Layou
     for layout in layouts:
         date_days(sheet, layout)
     return [layout for layout in layouts if not any(_describes(sheet, layout, other) for other in layouts)]
+
+
+def _is_cover(sheet: Sheet, block: Block, only_facts: bool) -> bool:
+    """A few lines of prose, or a title block alone."""
+    if len(block.body) > 30:
+        return False
+    prose = not np.isin(sheet.part(block.body, block.columns), (NUMBER, DATE, MARK)).any()
+    facts = only_facts and any(means(sheet.texts(row, block.columns)[0], *FACTS) for row in block.body.tolist())
+    return facts or (prose and (len(block.columns) < 2 or len(block.body) < 3))
 
 
 def _blocks(sheet: Sheet, fix: LayoutFix) -> list[Block]:
@@ -85,6 +100,8 @@ def _empty_layout(block: Block, rows: list[int]) -> Layout:
 def _layout(sheet: Sheet, block: Block, fix: LayoutFix) -> Layout:
     frame = Frame(sheet, block.head, block.body, block.columns)
     found = survey(frame)
+    if not len(block.body):
+        return _plain(sheet, block)
     if fix.direction == "across" or (fix.direction is None and runs_across(found)):
         frame = turned(found)
         layout = _empty_layout(block, frame.columns)
@@ -93,7 +110,9 @@ def _layout(sheet: Sheet, block: Block, fix: LayoutFix) -> Layout:
             means(sheet.label(row, x), "weekday") for row in block.head for x in found.samples[:1]
         )
         left_out = np.setdiff1d(block.body, frame.columns)
-        frame.dropped = left_out[(sheet.part(left_out, found.readings) == NUMBER).any(1)].tolist()
+        unused = Frame(sheet, block.head, block.body, block.columns)
+        unused.drop(left_out, found.readings)
+        layout.notes += _notes(unused)
         add_fields(frame, layout)
         layout.turn_back()
         join_wrapped(sheet, layout)
@@ -117,13 +136,38 @@ def _layout(sheet: Sheet, block: Block, fix: LayoutFix) -> Layout:
     if len(layout):
         gather_subgroups(sheet, layout, fix.subgroups)
         _drop_unfilled_end(sheet, layout)
-    if frame.dropped:
-        rows = first_few([int(sheet.grid.rows[row]) + 1 for row in frame.dropped])
-        cell = sheet.grid.address(frame.dropped[0], block.columns[0])
-        layout.notes.append(
-            Note(msg("These rows hold numbers but do not fit the table, and were not used: {rows}.", rows=rows), cell)
-        )
+    layout.notes += _notes(frame)
     return layout
+
+
+def _notes(frame: Frame) -> list[Note]:
+    """What was decided by values alone, with no word on the sheet to confirm it."""
+    told: tuple[tuple[list[int], Message, Level], ...] = (
+        (
+            frame.inferred,
+            msg("These cells are worked out from the readings, and were not used as readings: {cells}."),
+            "info",
+        ),
+        (
+            frame.guessed,
+            msg("These cells enclose the readings, and were taken as spec limits: {cells}. Check that they are."),
+            "warning",
+        ),
+        (frame.dropped, msg("These cells hold numbers but do not fit the table, and were not used: {cells}."), "info"),
+    )
+    notes = []
+    for rows, text, level in told:
+        ends = [
+            [frame.sheet.grid.address(row, frame.sheet.filled(row, frame.columns)[end]) for end in (0, -1)]
+            for row in sorted(rows)[:MOST_NAMED]
+        ]
+        if ends:
+            notes.append(
+                Note(
+                    text.fill(cells=first_few([":".join(dict.fromkeys(x)) for x in ends], len(rows))), ends[0][0], level
+                )
+            )
+    return notes
 
 
 def _keep_gaps(frame: Frame) -> None:
@@ -152,7 +196,7 @@ def _drop_unfilled_end(sheet: Sheet, layout: Layout) -> None:
     filled = np.zeros(len(layout) - start, bool)
     printed = (
         [x for x in layout.fields if x.is_label][:1]
-        if not (layout.across or layout.subgrouped)
+        if not (layout.across or layout.subgroup_size)
         else [x for x in layout.fields if x.is_label]
     )
     typed = [x for x in values if (int(x.rows[-1]), int(x.columns[-1])) not in sheet.grid.formulas] or values

@@ -89,7 +89,8 @@ def is_unit_row(sheet: Sheet, row: int, valued: list[int]) -> bool:
     texts = [sheet.grid.text(row, x) for x in valued if sheet.sorts[row, x] not in (BLANK, ABSENT)]
     units = [text for text in texts if unit_in(text)]
     # A, V, N and their like are as often names as units.
-    sure = any(len(text) > 1 or not text.isascii() or text in "%g" for text in units)
+    named_above = row > 0 and sheet.sorts[row, 0] == BLANK and bool((sheet.sorts[row - 1, valued] == TEXT).all())
+    sure = any(named_above or len(text) > 1 or not (text.isascii() and text.isupper()) for text in units)
     return sure and 2 * len(units) >= len(texts) and not (sheet.sorts[row, valued] == NUMBER).any()
 
 

@@ -58,7 +58,9 @@ def _spec_in(text: str, decimal_mark: DecimalMark) -> Spec | None:
 
 
 def _unusual_unit(text: str) -> str:
-    """個/h or mg/100g. Other words in brackets, such as (left), are part of the name."""
+    """個/h, mg/100g, or a unit in capitals. Other words in brackets, such as (left), are part of the name."""
     plain = narrow(text)
+    if len(plain) > 1 and plain.isupper() and is_unit(plain.lower()):
+        return plain_unit(plain.lower())
     parts = re.split(r"[/·・]\d*", plain)
     return plain if len(parts) > 1 and any(map(is_unit, parts)) and not means(plain, "verdict", "date") else ""

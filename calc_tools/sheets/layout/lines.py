@@ -1,14 +1,15 @@
 """Tell a table's rows of readings from its spec rows, summaries and footnotes."""
 
 import re
-from dataclasses import dataclass, field
 
 import numpy as np
 
 from calc_tools.model.decimals import shown_places
 from calc_tools.model.grid import Indexes
+from calc_tools.sheets.layout.frame import Frame
 from calc_tools.sheets.layout.headers import is_unit_row
-from calc_tools.sheets.layout.sheet import ABSENT, BLANK, DATE, MARK, NUMBER, SPEC, TEXT, Sheet, indexes
+from calc_tools.sheets.layout.sheet import BLANK, DATE, MARK, NUMBER, SPEC, TEXT, Sheet, indexes
+from calc_tools.sheets.layout.strays import drop_text_rows, odd_labels, settle_end
 from calc_tools.sheets.statistics import statistic_shown
 from calc_tools.sheets.words import SPEC_PARTS, STATISTICS, meaning, means
 
@@ -24,19 +25,6 @@ _COMMON_WORD = re.compile(
     r"[a-z+±-]|low?|hi|high|upper|lower|standard|target|design|max|min|.+total|total.+|標準|基準|目標|.{2,}(基準|規格|仕様)|기준|목표|差",
     re.I,
 )
-
-
-@dataclass(eq=False)
-class Frame:
-    """A table with its readings running down. Where they ran across, `sheet` is turned."""
-
-    sheet: Sheet
-    head: list[int]  # the rows that name the columns
-    body: Indexes
-    columns: list[int]
-    roles: dict[int, str] = field(default_factory=dict)  # the rows that are not readings, by meaning
-    dropped: list[int] = field(default_factory=list)  # rows with numbers that fit nowhere
-    labels: list[int] = field(default_factory=list)  # of a turned sheet: the columns that were its header
 
 
 def role_of(labels: list[str]) -> str:
@@ -72,10 +60,11 @@ def sort_lines(frame: Frame) -> None:
         row: role for row, role in found.items() if _is_believable(frame, row, role, labels[row], usual, ends, plain)
     }
     frame.body = body[~np.isin(body, list(frame.roles))]
-    _drop_strays(frame, usual)
-    find_unlabelled_summaries(
-        frame, [x for x in frame.columns[:1] if usual[x] != BLANK and _is_label(frame, x, usual[x])]
-    )
+    drop_text_rows(frame)
+    naming = [x for x in frame.columns[:1] if usual[x] != BLANK and _is_label(frame, x, usual[x])]
+    settle_end(frame, naming, at_top=True)
+    find_unlabelled_summaries(frame, naming)
+    settle_end(frame, naming, at_top=False)
 
 
 def _labels(sheet: Sheet, row: int, columns: list[int]) -> list[int]:
@@ -183,14 +172,18 @@ def _statistic(sheet: Sheet, row: int, above: Indexes, columns: list[int], marke
     with np.errstate(invalid="ignore"):
         return (
             what
-            if what in ("sum", "range") and len(above) > 2 and (own != 0).all() and not (own[:, None] == readings).any()
+            if (what == "sum" or (what == "range" and len(places) > 2))
+            and len(above) > 2
+            and (own != 0).all()
+            and not (own[:, None] == readings).any()
             else ""
         )
 
 
 def _is_label(frame: Frame, column: int, sort: int) -> bool:
     name = frame.sheet.label(frame.head[-1], column) if frame.head else ""
-    steps = np.diff(frame.sheet.numbers(frame.body[:10], column))
+    numbers = frame.sheet.numbers(frame.body[:12], column)
+    steps = np.diff(numbers[np.isfinite(numbers)])
     return len(frame.columns) > 1 and (
         sort != NUMBER or means(name, "number", "lot", "subgroup") or bool((steps[:-1] == 1).all())
     )
@@ -213,10 +206,14 @@ def find_unlabelled_summaries(frame: Frame, labels: list[int]) -> None:
         if column in columns and (what := _aggregates(sheet, row, column, text))
     }
     found = {row: what for row, what in found.items() if row in body}
+    for column in labels[-1:]:
+        marked[-_NEAR_AN_END:] |= odd_labels(frame, column, body[-_NEAR_AN_END:])
     candidates = np.flatnonzero(marked)[-200:].tolist() if len(body) < 5000 else []
     last = len(body) - (8 if len(body) < 5000 else 1)
     for position in sorted({*candidates, *range(max(last, 2), len(body))}):
         row = int(body[position])
+        if labels and usual[labels[-1]] in (NUMBER, DATE) and sheet.sorts[row, labels[-1]] == usual[labels[-1]]:
+            continue  # it has a number or a date of its own
         above = body[:position][~np.isin(body[:position], list(found))]
         since = above[above > max([x for x in (*found, *frame.roles) if x < row], default=-1)]
         apart = position >= last and position > 2 and not sheet.sorts[row - 1, frame.columns].any()
@@ -238,6 +235,7 @@ def find_unlabelled_summaries(frame: Frame, labels: list[int]) -> None:
         ):
             found[row] = what
     frame.roles |= found
+    frame.inferred = sorted(found)
     frame.body = body[~np.isin(body, list(found))]
 
 
@@ -251,61 +249,3 @@ def _aggregates(sheet: Sheet, row: int, column: int, formula: str) -> str:
     if not (found[3] == found[5] == own[2] if sheet.grid.turned else found[2] == found[4] == own[1]):
         return ""
     return _FUNCTIONS.get(found[1][:3], "statistic") if found[0] == formula else "statistic"
-
-
-def _drop_strays(frame: Frame, usual: dict[int, int]) -> None:
-    """Captions, footnotes, and the constants and signatures under a table."""
-    sheet, body = frame.sheet, frame.body
-    valued = [x for x in frame.columns if usual[x] in (NUMBER, DATE, MARK)]
-    if not valued or not len(body):
-        return
-    part = sheet.part(body, valued)
-    fitting = (part == np.array([usual[x] for x in valued], np.uint8)).sum(1, np.int16)
-    texts = (part == TEXT).sum(1, np.int16)
-    clean = np.flatnonzero((fitting > 0) & (texts == 0))
-    if not len(clean):
-        return
-    keep = np.ones(len(body), bool)
-    ended = False
-    for position in np.flatnonzero((fitting == 0) | (texts > 0)).tolist():
-        row = int(body[position])
-        filled = sheet.filled(row, frame.columns)
-        detached = position > 0 and body[position - 1] != row - 1
-        past = position > clean[-1]
-        ended = past and (ended or detached)
-        if ended:
-            keep[position] = False
-        elif len(filled) == 1 and len(frame.columns) > 1:
-            lone = filled[0]
-            is_note = lone == frame.columns[0] or (row, lone) in sheet.anchors or past
-            keep[position] = (
-                sheet.sorts[row, lone] == ABSENT
-                or not is_note
-                or (
-                    usual[lone] == TEXT
-                    and not past
-                    and not detached
-                    and (row, lone) not in sheet.anchors
-                    and position > 0
-                )
-            )
-        elif past and sheet.sorts[row, frame.columns[0]] == TEXT != usual[frame.columns[0]] and len(frame.columns) > 1:
-            keep[position] = _is_plausible(
-                sheet, row, body[clean[-1000:]], [x for x in valued[1:] if usual[x] == NUMBER]
-            )
-        elif not fitting[position]:
-            keep[position] = not means(sheet.grid.text(row, filled[0]), "end", "remark", "signature") and (
-                position > 0 or len(filled) == 1 or texts[position] < 2
-            )
-        ended = past and not keep[position]
-    strays = body[~keep]
-    frame.dropped = strays[(sheet.part(strays, valued) == NUMBER).any(1)].tolist()
-    frame.body = body[keep]
-
-
-def _is_plausible(sheet: Sheet, row: int, others: Indexes, columns: list[int]) -> bool:
-    """Whether a last row with a word for its number, such as 再測定, holds readings like those above."""
-    own, readings = sheet.numbers(row, indexes(columns)), sheet.numbers(others[:, None], indexes(columns))
-    low, high = np.fmin.reduce(readings), np.fmax.reduce(readings)
-    near = (own >= low - 3 * (high - low)) & (own <= high + 3 * (high - low))
-    return bool(near.any() and (near | np.isnan(own)).all()) or bool(_statistic(sheet, row, others, columns, True))

@@ -82,6 +82,15 @@ def _ranked(values: np.ndarray) -> Ints:
     return ranks
 
 
+def _paired(first: Ints, second: Ints) -> Ints:
+    return _ranked(first * (int(second.max()) + 1) + second)
+
+
+def _follows(keys: Ints, items: Ints) -> bool:
+    """Whether each item always has the same key."""
+    return bool(_paired(items, keys).max() == items.max())
+
+
 def _constant(sheet: Sheet, fields: list[Field]) -> bool:
     return all(not _keys(sheet, field).any() for field in fields)
 
@@ -119,7 +128,22 @@ def _spread(
 ) -> bool:
     """Give each characteristic a column, and each part a row."""
     sheet, item = found.frame.sheet, fields[found.item or 0]
-    items = _keys(sheet, item)
+    items, naming = _keys(sheet, item), [item]
+    # 穴1 | X and 穴1 | Y are two characteristics where their limits differ.
+    others = [
+        x
+        for column, x in fields.items()
+        if x is not item and found.usual[column] == TEXT and found.roles[column] in ("", "item")
+    ]
+    bounds = [_keys(sheet, fields[column]) for column in limits] if others else []
+    for other in others:
+        finer = _paired(items, _keys(sheet, other))
+        if (
+            not all(_follows(x, items) for x in bounds)
+            and all(_follows(x, finer) for x in bounds)
+            and 2 * finer.max() < len(items)
+        ):
+            items, naming = finer, sorted((item, other), key=lambda x: x.columns[0])
     count = int(items.max()) + 1
     if count > _MOST_ITEMS:
         return False
@@ -127,23 +151,19 @@ def _spread(
     labels = {
         x: _keys(sheet, x)
         for column, x in fields.items()
-        if x is not item and x not in readings and found.roles[column] not in aside and found.usual[column] != BLANK
+        if x not in naming and x not in readings and found.roles[column] not in aside and found.usual[column] != BLANK
     }
     # A label that follows from the characteristic, such as its balloon number, says nothing of the part.
-    labels = {
-        x: keys
-        for x, keys in labels.items()
-        if not keys.any() or _ranked(keys * count + items).max() >= count or count == 1
-    }
+    labels = {x: keys for x, keys in labels.items() if not keys.any() or not _follows(keys, items) or count == 1}
     part = np.zeros(len(items), np.int64)
     for keys in labels.values():
         if keys.max() < 0.75 * len(keys):
-            part = _ranked(part * (int(keys.max()) + 1) + keys)
+            part = _paired(part, keys)
     order = np.argsort(part * count + items, kind="stable")
     starts = np.diff((part * count + items)[order], prepend=-1) != 0
     repeat = np.empty(len(items), np.int64)
     repeat[order] = np.arange(len(items)) - np.flatnonzero(starts)[np.cumsum(starts) - 1]
-    row_of = _ranked(part * (int(repeat.max()) + 1) + repeat)
+    row_of = _paired(part, repeat)
     height = int(row_of.max()) + 1
     if height * count > 50 * len(items) + 100_000:
         return False
@@ -153,7 +173,10 @@ def _spread(
     spread = [replace(x.take(firsts), is_label=True) for x in labels]
     units = [column for column, role in found.roles.items() if role == "unit"]
     named = [
-        read_label(sheet.grid.text(int(item.rows[own[own >= 0].min()]), int(item.columns[0])), sheet.decimal_mark)
+        read_label(
+            " ".join(sheet.grid.text(int(x.rows[own[own >= 0].min()]), int(x.columns[0])) for x in naming),
+            sheet.decimal_mark,
+        )
         for own in places
     ]
     parts = [

@@ -56,7 +56,8 @@ class Layout:
     fields: list[Field]
     box: Box
     across: bool = False  # each characteristic's readings run across the sheet
-    subgrouped: bool = False
+    subgroup_size: int = 0  # where columns such as x1 … x5 were gathered into one
+    is_cover: bool = False  # no table at all, where the file has others
     has_weekdays: bool = False
     month: datetime | None = None  # from the title block, for days and dates that lack it
     header_row: int = -1

@@ -44,7 +44,21 @@ def gather_subgroups(sheet: Sheet, layout: Layout, wanted: bool | None) -> None:
             counts_once = not field.is_label and (field in values or means(field.name, "remark"))
             fields.append(field.take(once if counts_once else repeated))
     layout.fields = _with_subgroup(sheet, fields, repeated, max(groups, key=len), layout)
-    layout.subgrouped = True
+    layout.subgroup_size = size
+    if len(groups) == 1:  # a figure under x1 may be of that column or of all
+        whole = next(x for x in layout.fields if x.role == "value")
+        layout.claims = [
+            _of_all(claim, whole)
+            if len(claim.cells[0]) == 1 < count
+            and any(claim.cells[1][0] == x.columns[0] or claim.cells[0][0] == x.rows[0] for x in groups[0])
+            else claim
+            for claim in layout.claims
+        ]
+
+
+def _of_all(claim: Claim, whole: Field) -> Claim:
+    scope = whole.rows[None], whole.columns[None]
+    return replace(claim, scopes=[scope] if claim.what in ("cp", "cpk") else [*claim.scopes, scope])
 
 
 def gather_block(sheet: Sheet, layout: Layout) -> None:
@@ -86,11 +100,11 @@ def _are_repeats(sheet: Sheet, run: list[Field], values: list[Field], layout: La
     counted, shared = _is_repeat(run[0].leaf), len({x.leaf for x in run}) == 1
     if counted and run[0].group:
         return True
-    if not _are_alike(_matrix(sheet, run)):
-        return False
     others = [x for x in values if x not in run and field_sort(sheet, x) == NUMBER]
     summed = any(means(x.leaf, "mean", "range") or _shown(sheet, x, run) in ("mean", "range") for x in others)
     labels = [x for x in layout.fields if x.is_label]
+    if not (counted and summed) and not _are_alike(_matrix(sheet, run)):
+        return False
     if summed or (shared and len({x.header for x in run}) == 1):
         return True
     if not counted:
@@ -107,7 +121,11 @@ def _are_alike(matrix: Floats) -> bool:
     if len(columns) < 2:
         return bool(columns)
     return bool(
-        np.ptp(middles) <= max(4 * float(np.median([column.std() for column in columns])), 0.02 * abs(middles[0]))
+        np.ptp(middles)
+        <= max(
+            4 * float(np.median([column.std() for column in columns])),
+            (0.02 if len(matrix) > 3 else 0.25) * abs(middles[0]),
+        )
     )
 
 
@@ -142,6 +160,14 @@ def _summaries_of(sheet: Sheet, group: list[Field], groups: list[list[Field]], l
         if what and (named or what not in ("max", "min")):
             found.append(field)
             layout.claims += [Claim(what, (field.rows, field.columns), [readings])] if what != "statistic" else []
+    if len(groups) == 1:
+        ahead = [
+            x
+            for x in layout.fields[: layout.fields.index(group[0])]
+            if means(x.leaf, "mean", "range", "sum", "sd") and _shown(sheet, x, group)
+        ]
+        layout.claims += [Claim(meaning(x.leaf, STATISTICS), (x.rows, x.columns), [readings]) for x in ahead]
+        found += ahead
     return found
 
 

@@ -12,12 +12,13 @@ from calc_tools.model.numbers import narrow, read_quantity
 from calc_tools.sheets.cells import milliseconds
 from calc_tools.sheets.layout.fields import field_numbers, field_sort, with_spec
 from calc_tools.sheets.layout.labels import one_line, read_label, unit_in
-from calc_tools.sheets.layout.plan import Cell, Field, Layout
-from calc_tools.sheets.layout.sheet import BLANK, NUMBER, SPEC, TEXT, Sheet
+from calc_tools.sheets.layout.plan import Cell, Claim, Field, Layout
+from calc_tools.sheets.layout.sheet import BLANK, NUMBER, SPEC, TEXT, Sheet, indexes
 from calc_tools.sheets.layout.specs import Part
 from calc_tools.sheets.words import FACTS, SPEC_PARTS, column_name, meaning, means, without_form_words
 
-_LABELS = (*SPEC_PARTS, "part_number", *FACTS)
+_FIGURES = ("mean", "sd", "cp", "cpk")
+_LABELS = (*SPEC_PARTS, "part_number", *FACTS, *_FIGURES, "max", "min")
 _KEYS = {"signature": "operator", "item": "characteristic"}
 _PAIR = re.compile(r"([^\s:=][^:=]*?) ?[:=] ?(.*?)(?=\s{2,}|[ ,、/]+[^\s:=\d]+ ?[:=]|$)")
 
@@ -25,8 +26,8 @@ _PAIR = re.compile(r"([^\s:=][^:=]*?) ?[:=] ?(.*?)(?=\s{2,}|[ ,、/]+[^\s:=\d]+ 
 @dataclass(eq=False)
 class TitleBlock:
     facts: dict[str, str] = field(default_factory=dict)
-    parts: dict[str, Part] = field(default_factory=dict)
-    part_cells: list[Cell] = field(default_factory=list)
+    parts: dict[str, tuple[Cell, Part]] = field(default_factory=dict)  # by role
+    figures: list[tuple[str, Cell]] = field(default_factory=list)
     titles: list[str] = field(default_factory=list)  # the last is the nearest to the table
     month: datetime | None = None
 
@@ -42,7 +43,7 @@ def read_title_block(sheet: Sheet, cells: list[Cell]) -> TitleBlock:
         if sheet.sorts[row, column] != TEXT:
             continue
         pairs = [(label, value, (row, column)) for label, value in _PAIR.findall(text) if value]
-        if not pairs and (place := _value_of(sheet, row, column, free)) and (what := _what(sheet, row, column)):
+        if not pairs and (what := meaning(text, _LABELS)) and (place := _value_of(sheet, row, column, free)):
             pairs = [(what, sheet.grid.text(*place), place)]
             taken.add(place)
             block.month = month_in(pairs[0][1]) or block.month
@@ -71,28 +72,10 @@ def _month_in_parts(sheet: Sheet, cells: list[Cell]) -> datetime | None:
     return month_in("".join(sheet.grid.text(*cell)[:20] for cell in cells[:200]))
 
 
-def _what(sheet: Sheet, row: int, column: int) -> str:
-    """A plain 最大 is a limit only beside the word 規格."""
-    text = sheet.grid.text(row, column)
-    before = next(
-        filter(
-            None,
-            (
-                sheet.label(each, x)
-                for x in range(column - 1, max(column - 5, -1), -1)
-                for each in (row, max(row - 1, 0))
-                if sheet.sort(each, x) == TEXT and not means(sheet.label(each, x), "max", "min")
-            ),
-        ),
-        "",
-    )
-    return meaning(text, _LABELS) or (meaning(before + text, SPEC_PARTS) if means(text, "max", "min") else "")
-
-
 def _value_of(sheet: Sheet, row: int, column: int, free: set[Cell]) -> Cell | None:
     """To the label's right, or below it where the labels stand in a row."""
     right = next(((row, x) for x in range(column + 1, min(column + 30, sheet.grid.width)) if sheet.sorts[row, x]), None)
-    if right in free and right and not means(sheet.grid.text(*right), *_LABELS, "max", "min", "amount"):
+    if right in free and right and not means(sheet.grid.text(*right), *_LABELS, "amount"):
         return right
     below = row + 1, column
     return below if below in free and not means(sheet.grid.text(*below), *_LABELS, "amount") else None
@@ -116,12 +99,17 @@ def _continued(sheet: Sheet, place: Cell, free: set[Cell]) -> str:
 
 
 def _add(sheet: Sheet, block: TitleBlock, what: str, value: str, place: Cell) -> None:
-    if what in SPEC_PARTS:
+    if what in (*SPEC_PARTS, "max", "min"):
         if re.search(r"\d", value) and not re.match(
             r"[A-Z]{3}", value.replace("MAX", "").replace("MIN", "").replace("HR", "")
         ):
-            block.parts[what] = Part(what, value, sheet.grid.address(*place))
-            block.part_cells.append(place)
+            block.parts[what] = place, Part(what, value, sheet.grid.address(*place))
+    elif what in _FIGURES:
+        # A typed Cpk of 1.33 is the goal, not a result.
+        if sheet.sorts[place] == NUMBER and (
+            place in sheet.grid.formulas or what[0] != "c" or value not in ("1", "1.33", "1.67")
+        ):
+            block.figures.append((what, place))
     elif what == "date":
         block.facts[what] = Translator()(
             read_date(value) or read_date(value, "ymd" if sheet.habits.language != "en" else None) or value
@@ -175,12 +163,29 @@ def _only_characteristic(sheet: Sheet, own: Field, block: TitleBlock, layout: La
         or (own.role == "value" and not own.group and "characteristic" in block.facts)
     ):
         own = replace(own, name=stated.name, unit=own.unit or stated.unit, spec=own.spec or stated.spec)
-    if block.parts and not own.spec:
+    parts = _limits(sheet, own, block)
+    if parts and not own.spec:
         own = with_spec(
-            sheet, replace(own, unit=own.unit or block.facts.get("unit", "")), list(block.parts.values()), False, layout
+            sheet, replace(own, unit=own.unit or block.facts.get("unit", "")), list(parts.values()), False, layout
         )
-        layout.spec_cells += block.part_cells
+        layout.spec_cells += parts
+    scope = own.rows[None], own.columns[None]
+    layout.claims += [
+        Claim(what, (indexes([row]), indexes([column])), [scope]) for what, (row, column) in block.figures
+    ]
     return own
+
+
+def _limits(sheet: Sheet, own: Field, block: TitleBlock) -> dict[Cell, Part]:
+    """A plain 最大 and 最小 are limits, unless they are the readings' own or stand among other figures."""
+    found = dict(block.parts)
+    extremes = {side: found.pop(what) for what, side in (("max", "upper"), ("min", "lower")) if what in found}
+    if extremes and not block.figures:
+        values = field_numbers(sheet, own)
+        typed = [sheet.numbers(*place) for place, _ in extremes.values() if place not in sheet.grid.formulas]
+        if typed and not np.isin(typed, (np.fmax.reduce(values), np.fmin.reduce(values))).all():
+            found = {side: (place, replace(part, role=side)) for side, (place, part) in extremes.items()} | found
+    return dict(found.values())
 
 
 def date_days(sheet: Sheet, layout: Layout) -> None:

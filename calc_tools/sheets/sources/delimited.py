@@ -30,7 +30,7 @@ def encoding_of(data: bytes) -> str:
     starts = (index * 4096 for index, piece in enumerate(pieces) if not piece.isascii())
     first = data.rfind(b"\n", 0, next(starts, 0)) + 1
     lines = islice(io.BytesIO(data[first : first + _PIECE]), 20_000)
-    wide = b"\0" in data[:1000] or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    wide = data[:1000].count(0) > len(data[:1000]) / 10 or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     sample = data[:4096] if wide else b"".join(islice((line for line in lines if not line.isascii()), 200))
     found = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
     if found is None:
@@ -45,7 +45,7 @@ def text_pieces(data: bytes, encoding: str, progress: Progress = no_progress) ->
     try:
         while piece := stream.read(_PIECE) + stream.readline():
             progress(source.tell() / len(data))
-            yield piece if piece.endswith("\n") else piece.rstrip("\x1a") + "\n"
+            yield piece if piece.endswith("\n") else piece.rstrip("\x1a\0") + "\n"
     except UnicodeError:
         raise Problem(msg("This file is not in the encoding {encoding}. Choose another.", encoding=encoding)) from None
 
@@ -58,13 +58,14 @@ def read_delimited(
     check_extent(line_count, 1)
     pieces = text_pieces(data, encoding, progress)
     first = next(pieces, "\n")
-    if "\0" in first.rstrip("\0\n"):
+    if 100 * first.count("\0") > len(first):
         raise damaged()
     if declared := _DECLARED.match(first):
         first, delimiter = first[declared.end() :] or "\n", declared[1]
     delimiter = delimiter or _delimiter(first)
     builder = GridBuilder(line_count)
-    for piece in chain([first], pieces):
+    pieces = (piece.replace("\0", "") for piece in chain([first], pieces))
+    for piece in pieces:
         if '"' not in piece and delimiter != " " and delimiter.isascii():
             add_fields(builder, piece.encode(), delimiter, "\n")
             continue

@@ -4,12 +4,14 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from calc_tools.model.dates import read_date
 from calc_tools.model.message import msg
+from calc_tools.model.numbers import read_quantity
 from calc_tools.model.problem import Problem, Progress
 from calc_tools.sheets.notes import Note
 from calc_tools.sheets.sources.builder import Book, chosen_sheets
 from calc_tools.sheets.sources.delimited import encoding_of, read_delimited, text_pieces
-from calc_tools.sheets.sources.limits import check_size
+from calc_tools.sheets.sources.limits import check_size, damaged
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _HTML = re.compile(r"\s*<(!doctype html|html|head|body|meta|table|style|div|!--|\?xml)", re.I)
@@ -35,6 +37,8 @@ def open_file(path: Path, sheet: str | None, encoding: str | None, progress: Pro
         from calc_tools.sheets.sources.workbook import read_workbook
 
         return read_workbook(data, sheet, progress)
+    if data.startswith(b"%PDF"):
+        raise damaged()
     book = _text_book(path.stem, data, encoding or encoding_of(data), progress)
     if sheet and len(book.sheet_names) > 1:
         book.grids = [grid for grid in book.grids if grid.name in chosen_sheets(book.sheet_names, sheet)]
@@ -75,7 +79,7 @@ def open_paste(formats: Mapping[str, bytes], progress: Progress) -> Book:
     plain = formats.get("text/plain") or next((x for kind, x in formats.items() if kind.startswith("text/plain")), b"")
     if not plain.strip(b"\0 \t\r\n"):
         raise Problem(msg("The clipboard holds no cells. Copy them in Excel, then paste again."))
-    grid, _ = read_delimited("", plain.rstrip(b"\0"), "utf-8", pasted_delimiter(plain), progress)
+    grid, _ = read_delimited("", plain.rstrip(b"\0"), "utf-8", _pasted_delimiter(plain), progress)
     book = Book([grid])
     if spreadsheet:
         text = msg("The cells were pasted as they are displayed, so they may be rounded. Open the file for all digits.")
@@ -83,10 +87,17 @@ def open_paste(formats: Mapping[str, bytes], progress: Progress) -> Book:
     return book
 
 
-def pasted_delimiter(text: bytes) -> str:
+def _pasted_delimiter(plain: bytes) -> str:
     """Cells from a sheet come with tabs, and a column of 1,250 must not be split. Lines from a CSV file may be."""
-    lines = text[:20_000].splitlines()[:50]
-    if any(b"\t" in line for line in lines):
+    lines = [line for line in plain[:20_000].decode(errors="replace").splitlines()[:50] if line.strip()]
+    if any("\t" in line for line in lines):
         return "\t"
-    listed = re.compile(rb"[^\d\s],|,\D|\.\d+,|;|\d +[+-]?\d+\.")
-    return "" if 2 * sum(bool(listed.search(line)) for line in lines) > len(lines) or listed.search(lines[0]) else "\t"
+    several = [line for line in lines if not (read_quantity(line) or read_quantity(line, ",") or read_date(line))]
+    if 2 * sum(
+        len(words := line.split()) > 1
+        and all(map(read_quantity, words[len(words) > 2 or "." in words[-1] :]))
+        and "," not in line
+        for line in several
+    ) > len(lines):
+        return " "
+    return "" if 2 * sum("," in line or ";" in line for line in several) > len(lines) else "\t"

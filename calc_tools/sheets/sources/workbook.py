@@ -10,12 +10,13 @@ from xml.etree.ElementTree import ParseError
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from calc_tools.model.grid import Grid
+from calc_tools.model.grid import Box, Grid
 from calc_tools.model.message import msg
 from calc_tools.model.problem import Problem, Progress
 from calc_tools.sheets.notes import Note, first_few
 from calc_tools.sheets.sources.builder import Book, GridBuilder, chosen_sheets
 from calc_tools.sheets.sources.limits import check_extent, check_size, damaged
+from calc_tools.sheets.sources.ods import merges_by_sheet
 from calc_tools.sheets.sources.xlsx import Package
 
 # A workbook's first record, then perhaps WriteProtect, then FilePass.
@@ -24,11 +25,12 @@ _XLS_PASSWORD = re.compile(rb"\x09\x08\x10\x00\x00\x06\x05\x00.{12}(\x86\x00\x00
 
 def read_workbook(data: bytes, sheet: str | None, progress: Progress) -> Book:
     with _refusing_bad_files(data):
-        package = None
+        package, merges = None, None
         if data.startswith(b"PK"):
             archive = zipfile.ZipFile(io.BytesIO(data))
             check_size(sum(member.file_size for member in archive.infolist()))
             package = Package.of(archive)
+            merges = merges_by_sheet(archive) if "content.xml" in archive.namelist() else None
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [each for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         book = Book([], sheet_names=tuple(each.name for each in sheets))
@@ -42,25 +44,27 @@ def read_workbook(data: bytes, sheet: str | None, progress: Progress) -> Book:
                 progress((index + done) / len(names))
 
             if package is None:
-                book.grids.append(_grid(workbook, name, b"opendocument" not in data[:100], share))
+                book.grids.append(_grid(workbook, name, None if merges is None else merges[name], share))
                 continue
             extras = package.scan(name, lambda done: share(0.2 * done))
             source = CalamineWorkbook.from_filelike(package.closed_up(name, extras)) if extras.sparse else workbook
-            grid = _grid(source, name, False, lambda done: share(0.6 + 0.4 * done))
+            grid = _grid(source, name, [], lambda done: share(0.6 + 0.4 * done))
             book.grids.append(extras.applied(grid, book.notes))
         return book
 
 
-def _grid(workbook: CalamineWorkbook, name: str, with_merges: bool, progress: Progress) -> Grid:
-    sheet = workbook.get_sheet_by_name(name, load_merged_cells=with_merges)
+def _grid(workbook: CalamineWorkbook, name: str, merges: list[Box] | None, progress: Progress) -> Grid:
+    """calamine is asked for the merges only where they are not given."""
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=merges is None)
     builder = GridBuilder(sheet.total_height + 1)
     if sheet.start is None:
         return builder.grid(name)
     check_extent(sheet.height, sheet.width)
     left = sheet.start[1]  # the rows that are given start at the sheet's top, and at the first filled column
     builder.add_values(sheet.iter_rows(preserve_errors=True), progress)
-    merges = sheet.merged_cell_ranges if with_merges else []
-    return builder.grid(name, [(a, b - left, c, d - left) for (a, b), (c, d) in merges], left=left)
+    if merges is None:
+        merges = [(*first, *last) for first, last in sheet.merged_cell_ranges]
+    return builder.grid(name, [(a, b - left, c, d - left) for a, b, c, d in merges], left=left)
 
 
 def _has_password(data: bytes) -> bool:
