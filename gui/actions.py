@@ -53,7 +53,7 @@ MENUS: tuple[tuple[Message, tuple[Entry, ...]], ...] = (
                msg("To Excel")),
         Action("pdf", msg("Export as PDF…"), lambda b: b.export(None, "pdf"), "", "page", "cards", msg("To PDF")),
         Action("export", msg("Export with options…"), lambda b: b.export(None, ""), "Ctrl+Shift+E", "export", "cards",
-               msg("With options")),
+               msg("toolbar::Export…")),
         Action("own_form", msg("Fill in your own Excel form…"), lambda b: b.with_reports(None, b.output.fill_own_form),
                needs="cards"),
         Action("print", msg("Print…"), lambda b: b.with_reports(None, b.output.print), "Ctrl+P", "print", "cards"),

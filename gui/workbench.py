@@ -71,7 +71,7 @@ class Workbench(QObject):
         self.session.problem.connect(self.show_problem)
         self.runner.problem.connect(self.show_problem)
         self.session.changed.connect(self._follow)
-        window.rebuilt.connect(self._build_panes)
+        window.rebuilt.connect(self._rebuild_panes)
         self._build_panes()
         self.project.offer_recovery()
 
@@ -103,6 +103,12 @@ class Workbench(QObject):
         self.sources.forget_shown_notes()
         self.data.follow()
         self._follow()
+
+    def _rebuild_panes(self) -> None:
+        table, card = self.data.tabs.currentIndex(), self.cards.card_in_view
+        self._build_panes()
+        self.data.tabs.setCurrentIndex(table)
+        self.cards.show_card(card)
 
     def _follow(self) -> None:
         session, window = self.session, self.window

@@ -9,12 +9,11 @@ from PySide6.QtWidgets import QApplication, QCompleter, QFrame, QPlainTextEdit
 
 from calc_tools.model.message import msg
 from gui.clipboard import holds_cells
-from gui.look.widgets import named
+from gui.look.widgets import ENTER, named
 from gui.look.words import say
 
 _MOST_LINES, _MOST_COMPLETIONS, _LONGEST_STEM = 5, 12, 20
 _HISTORY = {"undo": QKeySequence.StandardKey.Undo, "redo": QKeySequence.StandardKey.Redo}
-_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 def _folded(text: str) -> str:
@@ -97,15 +96,15 @@ class AskBox(QPlainTextEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, popup = event.key(), self.completer.popup()
         assert popup
-        if self._composing and key in _ENTER:
+        if self._composing and key in ENTER:
             return  # it confirms the conversion
-        if popup.isVisible() and key in (*_ENTER, Qt.Key.Key_Tab):
+        if popup.isVisible() and key in (*ENTER, Qt.Key.Key_Tab):
             # Enter takes a name only if the user went to it; otherwise it asks.
             if popup.currentIndex().isValid() or key == Qt.Key.Key_Tab:
                 self._complete(self._offered.stringList()[max(popup.currentIndex().row(), 0)])
                 return
             popup.hide()
-        if key in _ENTER:
+        if key in ENTER:
             if event.modifiers() & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.AltModifier):
                 self.insertPlainText("\n")
             else:

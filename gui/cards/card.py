@@ -82,6 +82,7 @@ class CardView(QFrame):
         else:
             self._patience.stop()
             self._show_outcome(request, outcome)
+            self._mark_wanted()
 
     def _set_title(self, title: Shown) -> None:
         self.title.setText(say(title))
@@ -105,7 +106,11 @@ class CardView(QFrame):
             understood.append(msg("{name}: {value}", name=msg("Table"), value=request.table))
         if isinstance(outcome, Report):
             understood += outcome.origin.understood if outcome.origin else ()
-            if outcome.spec:
+            if (
+                outcome.spec
+                and outcome.origin
+                and sum(use.column.is_characteristic for use in outcome.origin.uses) == 1
+            ):
                 understood.append(msg("{name}: {value}", name=msg("Spec"), value=outcome.spec.in_words()))
             if outcome.origin and outcome.origin.left_out:
                 understood.append(msg("{count} left out", count=len(outcome.origin.left_out)))
@@ -122,6 +127,10 @@ class CardView(QFrame):
             self._set_body(Banner(level, copyable(outcome.message), offers=self._offers(request, outcome)))
             if isinstance(outcome, NeedsInput) and not outcome.options and not self.form and analysis:
                 self.toggle_form()
+
+    def _mark_wanted(self) -> None:
+        if self.form:
+            self.form.mark(self.outcome.parameter if isinstance(self.outcome, NeedsInput) else "")
 
     def _show_waiting(self) -> None:
         height = self.body.height() if self.body else 0
@@ -161,6 +170,7 @@ class CardView(QFrame):
             self.form = RequestForm(self.card.request, self._session.tables)
             self.form.edited.connect(self._change)
             self._form_place.addWidget(self.form)
+            self._mark_wanted()
 
     def _change(self, request: Request) -> None:
         card_id = self.card.id

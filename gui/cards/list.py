@@ -47,6 +47,10 @@ class CardList(QAbstractScrollArea):
         return self._tick.isActive()
 
     @property
+    def card_in_view(self) -> int:
+        return self._anchor[0]
+
+    @property
     def _cards(self) -> tuple[Card, ...]:
         return self._session.workspace.cards
 

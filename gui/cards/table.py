@@ -22,7 +22,7 @@ from gui.grid.model import Index
 from gui.look.icon import picture
 from gui.look.layouts import row, stack
 from gui.look.theme import colours, px
-from gui.look.widgets import button, label, named, styled, tip, tool
+from gui.look.widgets import ENTER, button, label, named, styled, tip, tool
 
 _TOP = QModelIndex()
 _FEW_ROWS, _MANY_ROWS, _ROWS_MEASURED, _COLUMNS_MEASURED = 10, 300, 12, 40
@@ -145,7 +145,10 @@ class ResultGrid(QTableView):
 
     def _measure(self) -> None:
         model, measure = self.cells, self.fontMetrics().horizontalAdvance
-        rows = {*range(min(len(model.table), _ROWS_MEASURED)), *range(len(model.table))[-1:]}
+        rows = {
+            *range(min(len(model.table), _ROWS_MEASURED)),
+            *range(len(model.table))[:: -1 - len(model.table) // _ROWS_MEASURED],
+        }
         self.numeric, self._narrowest, self._natural = [], [], []
         for section, column in enumerate(model.columns):
             cells = [model.cell(row, section) for row in (rows if section < _COLUMNS_MEASURED else list(rows)[:1])]
@@ -161,7 +164,7 @@ class ResultGrid(QTableView):
         room = self.width() - (self.verticalScrollBar().sizeHint().width() if count > self.most_rows else 0)
         least, most = sum(self._narrowest), sum(self._natural)
         share = min(max((room - least) / (most - least), 0), 1) if most > least else 1
-        spare = min(max(room - most, 0) // max(len(self._natural), 1), px(60))
+        spare = min(max(room - most, 0) // max(len(self._natural), 1), px(140))
         widths = [int(a + (b - a) * share) + spare for a, b in zip(self._narrowest, self._natural, strict=True)]
         if widths and not self.numeric[-1]:
             widths[-1] += max(room - sum(widths), 0)
@@ -192,7 +195,7 @@ class ResultGrid(QTableView):
         self._hover(-1)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and self.currentIndex().isValid():
+        if event.key() in (*ENTER, Qt.Key.Key_Space) and self.currentIndex().isValid():
             self.row_chosen.emit(self.currentIndex().row())
         elif not event.matches(QKeySequence.StandardKey.SelectAll):
             super().keyPressEvent(event)

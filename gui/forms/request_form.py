@@ -118,6 +118,15 @@ class RequestForm(QFrame):
 
         return request == self.request and outline(tables) == outline(self._tables)
 
+    def mark(self, wanted: str) -> None:
+        """Shows which parameter the analysis is waiting for."""
+        if wanted not in self.fields and any(each.name == wanted for each in self._parameters):
+            self.more.button.setChecked(True)
+        for name, field in self.fields.items():
+            if bool(field.property("wanted")) != (name == wanted):
+                field.setProperty("wanted", name == wanted)
+                field.style().polish(field)
+
     def _watched(self, field: Any) -> Any:
         field.edited.connect(self._changed)
         return field

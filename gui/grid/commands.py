@@ -20,7 +20,7 @@ from calc_tools.workspace.changes import cell_text
 from calc_tools.workspace.edits import edit_cells
 from calc_tools.workspace.reshaping import add_column, add_rows, remove_column, remove_rows
 from gui.background import Runner
-from gui.grid.dialogs import ColumnDialog, FilterDialog, LimitsDialog
+from gui.grid.dialogs import ColumnDialog, CorrectionDialog, FilterDialog, LimitsDialog
 from gui.grid.pane import DataPane
 from gui.leaving_out import MOST_AT_ONCE, put_back_offer, reason_offers
 from gui.look.widgets import add_item, popup
@@ -171,15 +171,21 @@ class GridCommands(QObject):
         menu.addSeparator()
         self._add_leaving_out(menu)
         column, row = self.current_column(), self._grid.currentIndex().row()
-        if column and row < len(self._model.order) and column.value(at := self._model.order[row]) is not None:
-            same = Condition(column=column.name, values=(cell_text(self._pane.table, column, at),))
-            narrower = replace(self._pane.view, conditions=(*self._pane.view.conditions, same))
-            add_item(menu, msg("Show only rows with this value"), lambda: self._pane.set_view(narrower), "filter")
+        if column and 0 <= row < len(self._model.order):
+            self._add_for_value(menu, column, int(self._model.order[row]))
         if column and column.kind == "number":
             add_item(menu, msg("Spec and in-house limits…"), self.set_limits, "limits")
         menu.addSeparator()
         add_item(menu, msg("Insert rows"), self.insert_rows, "add")
         add_item(menu, msg("Delete rows"), self.delete_rows)
+
+    def _add_for_value(self, menu: QMenu, column: Column, position: int) -> None:
+        pane = self._pane
+        add_item(menu, msg("Correct with a reason…"), lambda: CorrectionDialog(pane, column, position).open(), "edit")
+        if column.value(position) is not None:
+            same = Condition(column=column.name, values=(cell_text(pane.table, column, position),))
+            narrower = replace(pane.view, conditions=(*pane.view.conditions, same))
+            add_item(menu, msg("Show only rows with this value"), lambda: pane.set_view(narrower), "filter")
 
     def _add_leaving_out(self, menu: QMenu) -> None:
         table, chosen = self._pane.table, self._grid.selected_cells()

@@ -11,7 +11,8 @@ from calc_tools.model.request import Condition
 from calc_tools.model.spec import Spec
 from calc_tools.model.spec_text import in_unit, read_spec
 from calc_tools.model.table import Column
-from calc_tools.workspace.edits import set_limits
+from calc_tools.workspace.changes import cell_text
+from calc_tools.workspace.edits import edit_cells, set_limits
 from calc_tools.workspace.reshaping import describe_column, rename_column
 from calc_tools.workspace.state import Workspace
 from gui.forms.inputs import Pick, number_in
@@ -132,6 +133,26 @@ class ColumnDialog(Dialog):
             return rename_column(workspace, table, column.name, name)
 
         self._session.edit(step)
+
+
+class CorrectionDialog(Dialog):
+    """Typing over a cell is recorded too, but with no reason."""
+
+    def __init__(self, pane: DataPane, column: Column, position: int) -> None:
+        super().__init__(pane, msg("Correct with a reason"))
+        table, old = pane.table, cell_text(pane.table, column, position)
+        self.value, self.reason = line(old), line()
+
+        def apply() -> None:
+            cells, reason = {(int(table.row_ids[position]), column.name): self.value.text()}, self.reason.text().strip()
+            pane.session.edit(lambda workspace: edit_cells(workspace, table.name, cells, reason))
+
+        self.lay_out(
+            label(msg("{name} = {value}", name=column.name, value=old or None), "strong"),
+            labelled((msg("New value"), self.value), (msg("Reason"), self.reason)),
+            confirm=(msg("Apply"), apply),
+        )
+        self.value.selectAll()
 
 
 class FilterDialog(Dialog):

@@ -44,7 +44,7 @@ class DataPane(QFrame):
         self.tabs.currentChanged.connect(self._show_table)
         self.tabs.tabCloseRequested.connect(lambda at: self.close_table(self._names[at]))
         self.reading_button = tool(
-            "search", msg("See and correct how the sheet was read"), self.reading_wanted.emit, msg("sheet::Reading")
+            "search", msg("See and correct how the sheet was read"), self.reading_wanted.emit, msg("How it was read")
         )
         self._size = label("", "small", wrap=False)
         self.notes_place, self._filter_place = stack(margins=(6, 0)), stack(margins=(6, 0))

@@ -12,7 +12,7 @@ from calc_tools.model.table import Column, Status
 from gui.grid.model import GridModel, Index
 from gui.grid.painting import ARROW_WIDTH, CellPainter, ColumnHeader, RowHeader, selected_ranges, subtitle
 from gui.look.theme import px
-from gui.look.widgets import named
+from gui.look.widgets import ENTER, named
 from gui.look.words import say
 
 _Move = QAbstractItemView.CursorAction
@@ -150,7 +150,7 @@ class GridView(QTableView):
             super().keyPressEvent(event)
         elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.clear_wanted.emit()
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif key in ENTER:
             self._step(_Move.MoveUp if modifiers & Qt.KeyboardModifier.ShiftModifier else _Move.MoveDown)
         elif key == Qt.Key.Key_Escape:
             self.clearSelection()

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QPushButton, QWidget
 
 from calc_tools.model.message import Shown, msg
 from calc_tools.model.problem import Problem
@@ -31,7 +32,16 @@ class Dialog(QDialog):
             self.confirm_button = button(confirm[0], lambda: self.accept() if self.attempt(confirm[1]) else None)
             self.buttons.addWidget(self.confirm_button)
             self.confirm_button.setDefault(True)
-        self.buttons.addWidget(button(msg("Cancel") if confirm else msg("Close"), self.reject))
+        closer = button(msg("Cancel") if confirm else msg("Close"), self.reject)
+        self.buttons.addWidget(closer)
+        self._safest = self.confirm_button if confirm else closer
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """A stray Enter or Space must not land on a button such as "Do not save"."""
+        super().showEvent(event)
+        inputs = (each for each in self.findChildren(QWidget) if each.isVisible() and not isinstance(each, QPushButton))
+        if not event.spontaneous() and not any(each.focusPolicy() & Qt.FocusPolicy.TabFocus for each in inputs):
+            self._safest.setFocus()
 
     def attempt(self, act: Callable[[], object]) -> bool:
         try:

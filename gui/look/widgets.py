@@ -15,6 +15,7 @@ from gui.look.words import caption, say
 
 Widget = TypeVar("Widget", bound=QWidget)
 Act = Callable[[], object]
+ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 Offer = tuple[Shown, Act]  # a button's words, and what it does
 
 
@@ -60,15 +61,33 @@ def sign(name: str, ink: str = "faint", size: int = 18) -> QLabel:
     return found
 
 
+class _Button(QPushButton):
+    """Enter presses the button that has the focus, and not the dialog's default one."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER:
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
+class _Tool(QToolButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER:
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
 def button(text: Shown, act: Act, look: str = "") -> QPushButton:
-    found = named(styled(QPushButton(caption(text)), look), text)
+    found = named(styled(_Button(caption(text)), look), text)
     found.setAutoDefault(False)
     found.clicked.connect(lambda: act())
     return found
 
 
 def tool(icon_name: str, name: Shown, act: Act | None = None, text: Shown = "") -> QToolButton:
-    found = named(QToolButton(), name)
+    found = named(_Tool(), name)
     found.setIcon(icon(icon_name))
     found.setIconSize(icon_size())
     found.setToolTip(tip(name))
@@ -115,7 +134,7 @@ class Clickable(QFrame):
             self.clicked.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in (Qt.Key.Key_Space, *ENTER):
             self.clicked.emit()
         else:
             super().keyPressEvent(event)

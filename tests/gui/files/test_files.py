@@ -143,3 +143,13 @@ def test_files_of_one_form_are_joined_with_their_left_out_points(user, tmp_path)
     user.choose("combine")
     user.ask("mean of Weight")
     assert user.report().values["mean"] == 5.4
+
+
+def test_enter_saves_unless_the_user_has_gone_to_another_button(filled):
+    filled.type_in_cell(0, 3, "42")
+    filled.press("Ctrl+Q")
+    assert filled.dialog().focusWidget().text() == "Save"
+    filled.press("Tab")
+    filled.press("Return")
+    assert not filled.dialog()
+    assert filled.window.isVisible()

@@ -220,3 +220,13 @@ def test_a_paste_over_values_can_be_made_a_table_instead(filled):
     filled.click("Paste it as a new table instead")
     assert filled.column("x") == [1, 2]
     assert filled.session.tables[0].column("Weight").value(0) == 5
+
+
+def test_a_correction_keeps_its_reason(filled):
+    filled.right_click_cell(0, 3)
+    filled.pick("Correct with a reason…")
+    filled.dialog().value.setText("5.5")
+    filled.dialog().reason.setText("measured again")
+    filled.click("Apply")
+    [change] = filled.session.workspace.changes
+    assert (change.old, change.new, change.reason) == ("5", "5.5", "measured again")
