@@ -97,9 +97,10 @@ COUNT = Analysis(
     title=msg("Count and rate"),
     question=msg("How many are there, and what share is that?"),
     words=Words(
-        ja="件数, 個数, 何件, 何個, カウント, 割合, 比率, 不良率",
-        en="count, how many, rate, share, proportion, defect rate",
-        ko="건수, 개수, 몇 개, 몇 건, 비율, 불량률",
+        ja="件数, 個数, 何件, 何個, カウント, 割合, 比率, 不良率, 数え, かぞえ, 数, 何本, 何枚, 何台, 何点, "
+        "何人, 本数, 枚数, なんこ, いくつあ",
+        en="count, how many, rate, share, proportion, defect rate, number of, tally, counts",
+        ko="건수, 개수, 몇 개, 몇 건, 비율, 불량률, 갯수, 수량, 세어, 세줘, 세 봐, 카운트, 몇 명, 몇 대",
     ),
     params=CountParams,
     compute=compute,

@@ -28,35 +28,93 @@ def _statistic(label: Message, ja: str, en: str, ko: str) -> Choice:
 
 STATISTICS = {
     "n": _statistic(
-        msg("Count (n)"), "データ数, n数, サンプル数", "sample count, number of readings", "데이터 수, 샘플 수"
+        msg("Count (n)"),
+        "データ数, n数, サンプル数, 測定数, 標本数, n, データの数, データ個数",
+        "sample count, number of readings, n, number of values, number of measurements, number of samples",
+        "데이터 수, 샘플 수, 데이터 개수, 표본 수, 시료 수, n수",
     ),
-    "sum": _statistic(msg("Sum"), "合計, 総計, 総和, 総額, 累計", "sum, total", "합계, 총합, 총계"),
-    "mean": _statistic(msg("Mean"), "平均, 平均値, アベレージ", "mean, average, avg", "평균, 평균값"),
+    "sum": _statistic(
+        msg("Sum"),
+        "合計, 総計, 総和, 総額, 累計, トータル, 合計値, 総数, 総量, 合計額, 足し合わせ, 足すと, 足したら, 足して, 計",
+        "sum, total, add up, added up, adds up, sum up, summed, totaled, totalled",
+        "합계, 총합, 총계, 합, 총액, 누계, 토탈, 더하면, 더해, 합하면, 합치면",
+    ),
+    "mean": _statistic(
+        msg("Mean"),
+        "平均, 平均値, アベレージ, へいきん, 算術平均, 相加平均, 単純平均, ならして, ならすと",
+        "mean, average, avg, ave, averaged, averaging, on average",
+        "평균, 평균값, 평균치, 산술 평균, 에버리지",
+    ),
     "sd": _statistic(
         msg("Standard deviation (n−1)"),
-        "標準偏差, 標本標準偏差, シグマ, σ, ばらつき",
-        "standard deviation, std dev, stdev, std, sd, sigma, spread, variation",
-        "표준편차, 시그마, 산포",
+        "標準偏差, 標本標準偏差, シグマ, σ, ばらつき, バラ付き, ばら付き, ばらつい, ばらつく, 散らばり, "
+        "ひょうじゅんへんさ, 不偏標準偏差, ばらつき具合, ばらつきの大きさ, 変動, ぶれ, ブレ",
+        "standard deviation, std dev, stdev, std, sd, sigma, spread, variation, st dev, stddev, "
+        "std deviation, standard dev, stdev.s, s.d., sample standard deviation, sample std dev, sample sd, "
+        "variability, dispersion, spread out, vary, varies, how variable, how consistent, fluctuate",
+        "표준편차, 시그마, 산포, 표본 표준편차, 표편, 흩어짐, 산포도, 퍼짐, 변동, 들쭉날쭉",
     ),
     "sd_population": _statistic(
-        msg("Standard deviation (n)"), "母標準偏差", "population standard deviation, stdev.p, stdevp", "모표준편차"
+        msg("Standard deviation (n)"),
+        "母標準偏差, 母集団の標準偏差, 母集団標準偏差",
+        "population standard deviation, stdev.p, stdevp, population std dev, population sd, "
+        "population stdev, population sigma",
+        "모표준편차, 모집단 표준편차",
     ),
-    "variance": _statistic(msg("Variance (n−1)"), "分散, 不偏分散", "variance", "분산"),
-    "min": _statistic(msg("Minimum"), "最小, 最小値, 最低", "min, minimum", "최소, 최솟값, 최소값"),
-    "max": _statistic(msg("Maximum"), "最大, 最大値, 最高", "max, maximum", "최대, 최댓값, 최대값"),
-    "range": _statistic(msg("Range"), "範囲, レンジ", "range", "범위"),
-    "median": _statistic(msg("Median"), "中央値, メジアン, メディアン", "median", "중앙값, 중위수"),
+    "variance": _statistic(
+        msg("Variance (n−1)"), "分散, 不偏分散, 標本分散", "variance, var, sample variance", "분산, 표본 분산"
+    ),
+    "min": _statistic(
+        msg("Minimum"),
+        "最小, 最小値, 最低, 最低値, ミニマム, ミニ",
+        "min, minimum",
+        "최소, 최솟값, 최소값, 최저, 최저값, 최저치, 최소치, 미니멈",
+    ),
+    "max": _statistic(
+        msg("Maximum"),
+        "最大, 最大値, 最高, 最高値, マックス, マキシマム",
+        "max, maximum",
+        "최대, 최댓값, 최대값, 최고, 최고값, 최고치, 최대치, 맥스",
+    ),
+    "range": _statistic(
+        msg("Range"),
+        "範囲, レンジ, 最大と最小の差, 最大値と最小値の差, 最大-最小, 振れ幅",
+        "range, max minus min, max-min range",
+        "범위, 레인지, 최대와 최소의 차이, 최대 최소 차이",
+    ),
+    "median": _statistic(
+        msg("Median"),
+        "中央値, メジアン, メディアン, 中間値, 中位数, 真ん中の値",
+        "median, middle value, 50th percentile",
+        "중앙값, 중위수, 중간값, 중위값, 메디안, 가운데 값",
+    ),
     "q1": _statistic(
-        msg("First quartile"), "第1四分位数, 第一四分位数", "first quartile, lower quartile, q1", "제1사분위수"
+        msg("First quartile"),
+        "第1四分位数, 第一四分位数, 四分位数, 四分位, 四分位点, 第1四分位, 第一四分位, 25パーセンタイル",
+        "first quartile, lower quartile, q1, quartile, 1st quartile, 25th percentile",
+        "제1사분위수, 사분위수, 사분위, 1사분위수, 1사분위, 제1사분위",
     ),
     "q3": _statistic(
-        msg("Third quartile"), "第3四分位数, 第三四分位数", "third quartile, upper quartile, q3", "제3사분위수"
+        msg("Third quartile"),
+        "第3四分位数, 第三四分位数, 第3四分位, 第三四分位, 75パーセンタイル, 四分位数, 四分位, 四分位点",
+        "third quartile, upper quartile, q3, 3rd quartile, 75th percentile, quartile",
+        "제3사분위수, 3사분위수, 3사분위, 제3사분위, 사분위수, 사분위",
     ),
     "iqr": _statistic(msg("Interquartile range"), "四分位範囲", "interquartile range, iqr", "사분위 범위"),
-    "cv": _statistic(msg("Coefficient of variation"), "変動係数", "coefficient of variation, cv, rsd", "변동계수"),
+    "cv": _statistic(
+        msg("Coefficient of variation"),
+        "変動係数, CV値, 相対標準偏差",
+        "coefficient of variation, cv, rsd, relative standard deviation, %rsd, cv%",
+        "변동계수, 상대 표준편차",
+    ),
     "skewness": _statistic(msg("Skewness"), "歪度", "skewness, skew", "왜도"),
     "kurtosis": _statistic(msg("Kurtosis"), "尖度", "kurtosis", "첨도"),
-    "mean_interval": _statistic(msg("95% interval of the mean"), "信頼区間", "confidence interval", "신뢰구간"),
+    "mean_interval": _statistic(
+        msg("95% interval of the mean"),
+        "信頼区間, 95%信頼区間, 95%の信頼区間",
+        "confidence interval, 95% confidence interval, 95% ci, ci",
+        "신뢰구간, 95% 신뢰구간",
+    ),
 }
 
 
@@ -176,9 +234,11 @@ DESCRIBE = Analysis(
     title=msg("Summary statistics"),
     question=msg("What are the mean and the spread?"),
     words=Words(
-        ja="基本統計量, 基本統計, 統計量, 記述統計, 要約",
-        en="describe, summary, summarise, summarize, statistics, stats, descriptive statistics",
-        ko="기초 통계, 기술 통계, 통계량, 요약",
+        ja="基本統計量, 基本統計, 統計量, 記述統計, 要約, 統計, 統計値, 統計情報, サマリー, サマリ, 要約統計量, "
+        "基礎統計, 基礎統計量, 代表値",
+        en="describe, summary, summarise, summarize, statistics, stats, descriptive statistics, "
+        "summary statistics, summary stats, basic stats, descriptives, rundown, five number summary",
+        ko="기초 통계, 기술 통계, 통계량, 요약, 통계, 통계치, 기초 통계량, 기술 통계량, 요약 통계, 기본 통계",
     ),
     params=DescribeParams,
     compute=compute,

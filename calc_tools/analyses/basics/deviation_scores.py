@@ -118,9 +118,10 @@ DEVIATION_SCORES = Analysis(
     title=msg("Deviation scores"),
     question=msg("Where does each value stand among the others?"),
     words=Words(
-        ja="偏差値, 標準得点, zスコア, z値, 標準化",
-        en="deviation score, deviation scores, hensachi, t-score, t-scores, z-score, z-scores, standard scores",
-        ko="편차치, 편차값, t점수, 표준점수, z점수",
+        ja="偏差値, 標準得点, zスコア, z値, 標準化, へんさち, Tスコア",
+        en="deviation score, deviation scores, hensachi, t-score, t-scores, z-score, z-scores, standard scores, "
+        "deviation value, standardized score, standardised score, standardize, z value",
+        ko="편차치, 편차값, t점수, 표준점수, z점수, T스코어, z값, 표준화",
     ),
     params=DeviationParams,
     compute=compute,

@@ -16,10 +16,11 @@ _ABOUT = {
     "spread": Choice(
         msg("Spread"),
         Words(
-            "ばらつき, バラツキ, バラつき, 分散, 標準偏差, 等分散, F検定, ルビーン",
-            "spread, variation, variance, variances, variability, standard deviation, consistent, f-test, f test, "
-            "levene",
-            "산포, 분산, 표준편차, 등분산, F검정, 레빈",
+            "ばらつき, バラツキ, バラつき, 分散, 標準偏差, 等分散, F検定, ルビーン, ばらつい, ばらつく, 安定度",
+            "spread, variation, variance, variances, variability, standard deviation, consistent, f-test, "
+            "f test, levene, vary more, varies more, vary less, varies less, more variable, less variable, "
+            "more consistent, std dev, stdev, sd, sigma",
+            "산포, 분산, 표준편차, 등분산, F검정, 레빈, 시그마, 산포도",
         ),
     ),
 }
@@ -77,9 +78,9 @@ class CompareParams(Params):
             msg("First date or lot after a change"),
             levels_of="group",
             words=Words(
-                "前後, 変更前後, 改善前後, 対策前後, を境に, 以前と以降",
-                "before and after, before vs after, since the change",
-                "전후, 변경 전후, 개선 전후, 대책 전후",
+                "前後, 変更前後, 改善前後, 対策前後, を境に, 以前と以降, の前後, の前と後, 前と後, を境",
+                "before and after, before vs after, since the change, before or after, before versus after",
+                "전후, 변경 전후, 개선 전후, 대책 전후, 전과 후, 전후로",
             ),
         ),
     ] = None

@@ -18,9 +18,9 @@ RESPONSE = Param(
     msg("Result to explain (y)"),
     NUMBER,
     words=Words(
-        "目的変数, 特性値, 応答, 従属変数, を予測",
-        "response, dependent variable, outcome, predict",
-        "반응변수, 종속변수, 목적변수, 특성치",
+        "目的変数, 特性値, 応答, 従属変数, を予測, y, 縦軸",
+        "response, dependent variable, outcome, predict, y, y axis",
+        "반응변수, 종속변수, 목적변수, 특성치, y, 세로축",
     ),
 )
 
@@ -33,9 +33,9 @@ class RegressionParams(Params):
             msg("Columns to predict from (x)"),
             NUMBER,
             words=Words(
-                "説明変数, 独立変数, から",
-                "predictor, predictors, independent variable, on, from",
-                "설명변수, 독립변수, 로부터",
+                "説明変数, 独立変数, から, x, 横軸",
+                "predictor, predictors, independent variable, on, from, x, x axis",
+                "설명변수, 독립변수, 로부터, x, 가로축",
             ),
         ),
     ]

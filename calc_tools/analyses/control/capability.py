@@ -240,14 +240,14 @@ CAPABILITY = Analysis(
     title=msg("Process capability"),
     question=msg("Can the process hold the spec?"),
     words=Words(
-        ja="工程能力, 工程能力指数, 工程能力調査, 工程能力分析, 工程性能, 工程性能指数, 能力指数, 機械能力, Cpk, Cp, "
-        "Ppk, Pp, Cpm, Cpu, Cpl, シーピーケー, シーピーケイ, ピーピーケー, 規格に対する余裕, 規格に対して余裕, "
-        "推定不良率, 予想不良率",
+        ja="工程能力, 工程能力指数, 工程能力調査, 工程能力分析, 工程性能, 工程性能指数, 能力指数, 機械能力, "
+        "Cpk, Cp, Ppk, Pp, Cpm, Cpu, Cpl, シーピーケー, シーピーケイ, ピーピーケー, 規格に対する余裕, "
+        "規格に対して余裕, 推定不良率, 予想不良率, 能力, 実力, 余裕, Cpk値, 工程能力値",
         en="capability, process capability, capability study, capability analysis, capability index, capable, "
         "process performance, cpk, cp, ppk, pp, cpm, cpu, cpl, sixpack, expected ppm, hold the tolerance, "
-        "hold the spec",
-        ko="공정능력, 공정 능력, 공정능력지수, 공정 능력 지수, 공정능력 분석, 공정성능, 공정 성능, 능력지수, Cpk, "
-        "Cp, Ppk, Pp, Cpm, 씨피케이, 피피케이, 예상 불량률, 추정 불량률",
+        "hold the spec, capability indices, cpk value, performance index",
+        ko="공정능력, 공정 능력, 공정능력지수, 공정 능력 지수, 공정능력 분석, 공정성능, 공정 성능, 능력지수, "
+        "Cpk, Cp, Ppk, Pp, Cpm, 씨피케이, 피피케이, 예상 불량률, 추정 불량률, 능력, 공정능력치",
     ),
     params=CapabilityParams,
     compute=compute,

@@ -120,13 +120,14 @@ NORMALITY = Analysis(
     question=msg("Do the readings follow a normal distribution?"),
     words=Words(
         ja="正規性, 正規性検定, 正規性の検定, 正規分布, 正規確率プロット, 正規確率紙, 確率プロット, QQプロット, "
-        "Q-Qプロット, アンダーソン・ダーリング, アンダーソンダーリング, シャピロ・ウィルク, シャピロウィルク, "
-        "シャピロ, ガウス分布, 釣鐘型",
-        en="normality, normality test, normal distribution, normally distributed, is it normal, look normal, gaussian, "
-        "bell curve, bell shaped, anderson darling, anderson-darling, shapiro, shapiro wilk, shapiro-wilk, "
-        "probability plot, normal probability plot, qq plot, q-q plot",
+        "Q-Qプロット, アンダーソン・ダーリング, アンダーソンダーリング, シャピロ・ウィルク, "
+        "シャピロウィルク, シャピロ, ガウス分布, 釣鐘型, 正規, AD検定, AD統計量, AD値",
+        en="normality, normality test, normal distribution, normally distributed, is it normal, look normal, "
+        "gaussian, bell curve, bell shaped, anderson darling, anderson-darling, shapiro, shapiro wilk, "
+        "shapiro-wilk, probability plot, normal probability plot, qq plot, q-q plot, normal, normally, "
+        "ad test, ad statistic, a-squared, non-normal",
         ko="정규성, 정규성 검정, 정규분포, 정규 분포, 정규확률도, 정규 확률도, 확률도, QQ 플롯, 앤더슨 달링, "
-        "앤더슨-달링, 샤피로, 샤피로 윌크",
+        "앤더슨-달링, 샤피로, 샤피로 윌크, 정규, AD 검정, AD 통계량",
     ),
     params=NormalityParams,
     compute=compute,

@@ -27,9 +27,12 @@ _MOST_STRATA = 30
 
 class ScatterParams(Params):
     x: Annotated[
-        str, Param(msg("Horizontal axis (x)"), NUMBER, words=Words("横軸, x軸", "x axis, against", "가로축, x축"))
+        str,
+        Param(msg("Horizontal axis (x)"), NUMBER, words=Words("横軸, x軸, x", "x axis, against, x", "가로축, x축, x")),
     ]
-    y: Annotated[str, Param(msg("Vertical axis (y)"), NUMBER, words=Words("縦軸, y軸", "y axis", "세로축, y축"))]
+    y: Annotated[
+        str, Param(msg("Vertical axis (y)"), NUMBER, words=Words("縦軸, y軸, y", "y axis, y", "세로축, y축, y"))
+    ]
     group: Annotated[str | None, Param(GROUP, ANY_KIND, words=GROUP_WORDS)] = None
 
 

@@ -41,7 +41,13 @@ def answer(question: str, context: Context, progress: Progress = no_progress) ->
     new_tables = (typed,) if typed else ()
     found = run_all(understood.requests, replace(context, tables=(*context.tables, *new_tables)), progress)
     is_kept = found.status != "declined"
-    return replace(found, new_tables=new_tables if is_kept else (), draft=found.draft if is_kept or not typed else None, export=understood.export if is_kept else None)
+    return replace(
+        found,
+        text=found.text or understood.notes,
+        new_tables=new_tables if is_kept else (),
+        draft=found.draft if is_kept or not typed else None,
+        export=understood.export if is_kept else None,
+    )
 
 
 def interpret(scenes: list[Scene]) -> tuple[Understood, Table | None]:
@@ -66,7 +72,10 @@ def interpret(scenes: list[Scene]) -> tuple[Understood, Table | None]:
 
 def _misfit(scene: Scene, mentions: list[Mention]) -> tuple[int, int, bool]:
     """The question is about the table that explains most of it; among equals, the one in view."""
-    unexplained = sum(not each.senses or each.senses.keys() <= {"quantity", "identifier_before", "identifier_after", "month"} for each in mentions)
+    unexplained = sum(
+        not each.senses or each.senses.keys() <= {"quantity", "identifier_before", "identifier_after", "month"}
+        for each in mentions
+    )
     named = sum(2 * ("table" in each) + (each.has("column", "level") and "filler" not in each) for each in mentions)
     follows_up = bool(scene.previous) and not any("analysis" in each for each in mentions)
     return unexplained, -named, not follows_up
@@ -76,15 +85,25 @@ def _without_requests(understood: Understood, context: Context) -> Answer:
     if understood.export and context.previous:
         return Answer("answered", export=understood.export)
     if understood.export:
-        return Answer("needs_input", (msg("There is no result to export yet. Ask a question first."),), options=examples(context))
+        return Answer(
+            "needs_input", (msg("There is no result to export yet. Ask a question first."),), options=examples(context)
+        )
     text = msg("Kenzan found nothing to calculate in that. Name a column and what you want to know, for example:")
     return Answer("declined", (text,), options=examples(context))
 
 
 def likely_analyses(question: str) -> tuple[str, ...]:
     """The names of the analyses that a question's words point to, the most exactly named first."""
-    mentions = find_mentions(normalise(question[:MOST_CHARACTERS]), [vocabulary(), analysis_names(), vocabulary("arithmetic")])
+    mentions = find_mentions(
+        normalise(question[:MOST_CHARACTERS]), [vocabulary(), analysis_names(), vocabulary("arithmetic")]
+    )
     heads = sorted((each for each in mentions if "analysis" in each), key=lambda each: each.has("general", "filler"))
     named = [each.analysis for mention in heads for each in mention["analysis"]]
-    hinted = [name for mention in mentions for kind in mention.senses if "filler" not in mention for name in _HINTS.get(kind, ())]
+    hinted = [
+        name
+        for mention in mentions
+        for kind in mention.senses
+        if "filler" not in mention
+        for name in _HINTS.get(kind, ())
+    ]
     return tuple(dict.fromkeys(named + hinted))

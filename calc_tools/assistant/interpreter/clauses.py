@@ -54,7 +54,9 @@ def is_firm_column(mention: Mention) -> bool:
 
 def split(mentions: list[Mention], scene: Scene) -> list[Clause]:
     """Cut between two things that are asked for only if each has a subject of its own."""
-    heads = [at for at, each in enumerate(mentions) if each.has(*_ASKING) and not each.has("filler", "column", "general")]
+    heads = [
+        at for at, each in enumerate(mentions) if each.has(*_ASKING) and not each.has("filler", "column", "general")
+    ]
     cuts = [cut for first, second in pairwise(heads) if (cut := _best_cut(mentions, first, second)) is not None]
     pieces = [mentions[start:end] for start, end in pairwise([0, *cuts, len(mentions)])]
     clauses = [Clause(pieces[0])]
@@ -68,6 +70,30 @@ def split(mentions: list[Mention], scene: Scene) -> list[Clause]:
     for later, earlier in pairwise(clauses[::-1]):
         earlier.borrowed += _handed_back(earlier, later, scene)
     return clauses
+
+
+def one_spec_each(clause: Clause, scene: Scene) -> list[Clause]:
+    """ "OD is 10±0.05 and ID 6±0.04: Cpk of each" is asked once for each column, with the spec that follows it."""
+    owned: dict[tuple[str, ...], list[Mention]] = {}
+    column: tuple[str, ...] = ()
+    for mention in clause.mentions:
+        if is_firm_column(mention) and any(map(is_measured, scene.columns(mention))):
+            column = mention["column"]
+        if column and (mention.has("bounds", "setting") or mention.get("column") == column):
+            owned.setdefault(column, []).append(mention)
+
+    def has_spec(mentions: list[Mention]) -> bool:
+        return any(
+            each.has("written", "setting") or ("bounds" in each and len(clause.having("spec")) > 1) for each in mentions
+        )
+
+    if len(owned) < 2 or not all(map(has_spec, owned.values())):
+        return [clause]
+    others = {name: [each for key, own in owned.items() if key != name for each in own] for name in owned}
+    return [
+        Clause([each for each in clause.mentions if each not in others[name]], clause.borrowed, clause.used)
+        for name in owned
+    ]
 
 
 def _strength(mention: Mention) -> int:
@@ -84,7 +110,9 @@ def _best_cut(mentions: list[Mention], first: int, second: int) -> int | None:
         return None
     ranks = {at: max(_strength(mentions[at]), 3 if "comma" in mentions[at] else 0) for at in breaks}
     strongest = [at for at in breaks if ranks[at] == max(ranks.values())]
-    if not any(map(is_firm_column, mentions[:first])) or (mentions[first].text.isascii() and any(map(is_firm_column, mentions[first : strongest[0]]))):
+    if not any(map(is_firm_column, mentions[:first])) or (
+        mentions[first].text.isascii() and any(map(is_firm_column, mentions[first : strongest[0]]))
+    ):
         return strongest[-1]  # the subject follows its head: mean of A and B and max of C
     stretches = pairwise([*strongest, second])
     return next((start for start, end in stretches if any(map(_is_subject, mentions[start:end]))), strongest[-1])
@@ -117,7 +145,11 @@ def _stands_apart(left: list[Mention], right: list[Mention], scene: Scene) -> bo
         return bool(_measurements(left, scene)) or any(each.has("condition", "group") for each in left)
     scopes = [each for each in right if each.has("condition", "group", "overall")]
     if own or _counts(right):
-        return bool(scopes) or any("bounds" in each for each in right) or (bool(own) and any(each.has("condition", "group") for each in left))
+        return (
+            bool(scopes)
+            or any("bounds" in each for each in right)
+            or (bool(own) and any(each.has("condition", "group") for each in left))
+        )
     if any(each.has("condition", "group", "overall") for each in right[: _first_head(right)]):
         return True
     has_own_scope = any(each.has("condition", "group", "overall") for each in left[_first_head(left) :])
@@ -131,7 +163,9 @@ def _handed_on(earlier: Clause, later: Clause, scene: Scene) -> list[Mention]:
     handed = list(columns)
     own = {each["column"] for each in _measurements(later.mentions, scene)}
     if own <= {each["column"] for each in columns} and not later.having("bounds", "setting"):
-        handed += [each for each in known if each.has("written", "setting") or ("bounds" in each and earlier.having("spec"))]
+        handed += [
+            each for each in known if each.has("written", "setting") or ("bounds" in each and earlier.having("spec"))
+        ]
     if later.having("overall"):
         return handed
     tested = {each["condition"].column for each in later.having("condition")}
@@ -150,8 +184,18 @@ def _handed_back(earlier: Clause, later: Clause, scene: Scene) -> list[Mention]:
     handed = [] if _measurements(earlier.mentions + earlier.borrowed, scene) else _measurements(later.mentions, scene)
     one_breath = "and" in later.mentions[0] and not later.having("also")
     alike = _asks(earlier.mentions) & _asks(later.mentions) and not _measurements(later.mentions, scene)
-    basic = all(each.analysis == "describe" for mention in earlier.mentions + later.mentions for each in mention.get("analysis", ()))
+    basic = all(
+        each.analysis == "describe"
+        for mention in earlier.mentions + later.mentions
+        for each in mention.get("analysis", ())
+    )
     columns = [{each["column"] for each in _measurements(clause.mentions, scene)} for clause in (earlier, later)]
-    if one_breath and basic and not alike and columns[0] != columns[1] and not earlier.having("condition", "group", "overall"):
+    if (
+        one_breath
+        and basic
+        and not alike
+        and columns[0] != columns[1]
+        and not earlier.having("condition", "group", "overall")
+    ):
         handed += [each for each in later.mentions[_first_head(later.mentions) :] if each.has("condition", "group")]
     return handed

@@ -7,7 +7,7 @@ from calc_tools.assistant.interpreter.draft import Draft
 from calc_tools.assistant.interpreter.lexicon import phrases_of
 from calc_tools.assistant.interpreter.mentions import Mention
 from calc_tools.assistant.interpreter.scene import Unclear, is_measured
-from calc_tools.assistant.interpreter.headers import holds
+from calc_tools.assistant.interpreter.headers import holds, is_tally
 from calc_tools.assistant.interpreter.text import key_of
 from calc_tools.model.message import msg
 from calc_tools.model.request import Grouping
@@ -18,7 +18,9 @@ _GRAMMAR = ("each_before", "each_after", "cause_before", "cause_after", "filler"
 
 
 def fill_columns(draft: Draft) -> None:
-    waiting = [each for each in draft.clause.having("column", "group") if "filler" not in each and each not in draft.tested]
+    waiting = [
+        each for each in draft.clause.having("column", "group") if "filler" not in each and each not in draft.tested
+    ]
     for cue in draft.clause.having("cue"):
         if found := _by_cue(draft, cue, waiting):
             waiting.remove(found)
@@ -30,7 +32,12 @@ def fill_columns(draft: Draft) -> None:
         fitting = [column for column in draft.scene.table.columns if parameter.fits(column)]
         alike = [column for column in fitting if _is_named_for(column, parameter) and not _is_given(draft, column)]
         in_earlier = draft.earlier is not None and parameter.name in draft.earlier.params
-        if parameter.name not in draft.params and not in_earlier and len(alike) == 1 and _goes_by_header(draft, parameter):
+        if (
+            parameter.name not in draft.params
+            and not in_earlier
+            and len(alike) == 1
+            and _goes_by_header(draft, parameter)
+        ):
             draft.put(parameter, alike[0].name)
     for cue in draft.clause.having("cue"):
         if any(each.type == "column" and each.name in draft.params for each in draft.cued(cue)) and "column" not in cue:
@@ -52,14 +59,19 @@ def _goes_by_header(draft: Draft, parameter: Parameter) -> bool:
 
 
 def _is_given(draft: Draft, column: Column) -> bool:
-    return any(column.name == each or (isinstance(each, list) and column.name in each) for each in draft.params.values())
+    return any(
+        column.name == each or (isinstance(each, list) and column.name in each) for each in draft.params.values()
+    )
 
 
 def _is_named_for(column: Column, parameter: Parameter) -> bool:
     name = key_of(column.name)
     if parameter.name == "category" and holds(column, "kind"):
         return True
-    return any(len(key := key_of(phrase)) > 2 * key.isascii() + 1 and key in name for phrase in phrases_of(parameter.about.words))
+    return any(
+        len(key := key_of(phrase)) > 2 * key.isascii() + 1 and key in name
+        for phrase in phrases_of(parameter.about.words)
+    )
 
 
 def _columns(draft: Draft, mention: Mention) -> list[Column]:
@@ -73,7 +85,12 @@ def _put(draft: Draft, parameter: Parameter, mention: Mention) -> None:
         fitting = [column for column in fitting if not is_measured(column)] or fitting
     unused = [column for column in fitting if not _is_given(draft, column)]
     alike = [column for column in fitting if holds(column, "defects") and "defects" in mention]
-    draft.put(parameter, draft.scene.only_one(mention, alike or (unused if len(fitting) > 1 and unused and not parameter.about.each else fitting)).name)
+    draft.put(
+        parameter,
+        draft.scene.only_one(
+            mention, alike or (unused if len(fitting) > 1 and unused and not parameter.about.each else fitting)
+        ).name,
+    )
     draft.use(mention)
 
 
@@ -86,8 +103,12 @@ def _by_cue(draft: Draft, cue: Mention, waiting: list[Mention]) -> Mention | Non
     is_topic = draft.scene.text[cue.end :].lstrip().startswith(("は", "=", ":", "은", "는", "を", "을", "를"))
     for mention in after + before if cue.text.isascii() or is_topic else before + after:
         for parameter in draft.cued(cue):
-            columns = [column for column in _columns(draft, mention) if parameter.type == "column" and parameter.fits(column)]
-            is_plausible = parameter.about.kinds == NUMBER or parameter.many or not all(each.decimals for each in columns)
+            columns = [
+                column for column in _columns(draft, mention) if parameter.type == "column" and parameter.fits(column)
+            ]
+            is_plausible = (
+                parameter.about.kinds == NUMBER or parameter.many or not all(each.decimals for each in columns)
+            )
             if columns and is_plausible and draft.is_open(parameter) and not parameter.many:
                 _put(draft, parameter, mention)
                 return mention
@@ -98,11 +119,23 @@ def _is_measurement(draft: Draft, mention: Mention, waiting: list[Mention]) -> b
     columns = _columns(draft, mention)
     if not any(map(is_measured, columns)):
         return False
-    others = [each for each in waiting if each is not mention and "group" not in each and any(map(is_measured, _columns(draft, each)))]
+    others = [
+        each
+        for each in waiting
+        if each is not mention and "group" not in each and any(map(is_measured, _columns(draft, each)))
+    ]
     if "group" in mention:
-        return not others and not draft.earlier and (draft.analysis.name in ("rank", "pareto") and "which" not in mention)
+        if draft.parameter("category") and is_tally(columns[0]):
+            return True
+        return (
+            not others and not draft.earlier and (draft.analysis.name in ("rank", "pareto") and "which" not in mention)
+        )
     has_category = any(each.type == "column" and each.name == "category" for each in draft.analysis.parameters)
-    return all(map(is_measured, columns)) or not (has_category and others) and not draft.clause.next_to(mention, -1, "which")
+    return (
+        all(map(is_measured, columns))
+        or not (has_category and others)
+        and not draft.clause.next_to(mention, -1, "which")
+    )
 
 
 def groupings(mention: Mention) -> list[Grouping]:
@@ -118,10 +151,27 @@ def _fill_categories(draft: Draft, mentions: list[Mention]) -> None:
             continue
         columns = [column for column in draft.scene.columns(mention) if not is_measured(column)]
         column = draft.scene.only_one(mention, columns)
-        if not any(each.column == column.name for each in draft.where) or draft.clause.having("stratify"):
+        if (
+            "part" in mention
+            and mention.text.endswith("s")
+            and not draft.parameter("category")
+            and draft.analysis.name != "rank"
+        ):
+            if draft.analysis.name in ("spec_check", "count", "describe") and key_of(mention.text[:-1]) != key_of(
+                column.name
+            ):
+                draft.use(mention)  # the "boards" of Board Rev are the pieces themselves
+                continue
+        is_chosen = any(each.column == column.name or column.role == "lot" for each in draft.where)
+        if (
+            not is_chosen
+            or draft.analysis.name in ("count", "rank")
+            or draft.parameter("chart")
+            or draft.clause.having("stratify")
+        ):
             named.append((mention, Grouping(column=column.name)))
-        elif column.kind != "number":
-            draft.use(mention)  # "the lot L012": its condition says it all
+        else:
+            draft.use(mention)  # "Maria's lots": the condition says it all
     parameters = [each for each in _column_parameters(draft) if each.about.kinds != NUMBER]
 
     def is_named_for_one(pair: tuple[Mention, Grouping]) -> bool:
@@ -147,10 +197,19 @@ def _fill_categories(draft: Draft, mentions: list[Mention]) -> None:
 
 
 def _takes(draft: Draft, parameter: Parameter, column: Column, grouping: Grouping) -> bool:
-    if not parameter.fits(column) or parameter.about.advanced or "mark" in parameter.about.kinds[1:2] and parameter.about.kinds[0] == "number":
+    if (
+        not parameter.fits(column)
+        or parameter.about.advanced
+        or "mark" in parameter.about.kinds[1:2]
+        and parameter.about.kinds[0] == "number"
+    ):
         return False
     if parameter.name == "subgroup":  # "a chart by lot" has a point for each lot; "Cpk by lot" is one Cpk for each
-        in_order = column.role in ("lot", "subgroup", "identifier") or column.kind in ("date", "number") or len(column.labels) > 12
+        in_order = (
+            column.role in ("lot", "subgroup", "identifier")
+            or column.kind in ("date", "number")
+            or len(column.labels) > 12
+        )
         is_each = any(each.get("group") == grouping for each in draft.mentions("group"))
         return in_order and (bool(draft.parameter("chart")) or not is_each)
     return True
@@ -167,24 +226,41 @@ def _otherwise_named(draft: Draft) -> list[Mention]:
     loose = [
         each
         for each in draft.clause.having("column", "part")
-        if each not in draft.tested and "group" not in each and any(map(is_measured, draft.scene.columns(each)))
-        and (each not in draft.heads or "order" in each) and not each.has("rate", "cases", "analysis")
+        if each not in draft.tested
+        and "group" not in each
+        and any(map(is_measured, draft.scene.columns(each)))
+        and (each not in draft.heads or "order" in each)
+        and not each.has("rate", "cases", "analysis")
     ]
     lent = [each for each in draft.clause.borrowed if is_firm_column(each)]
     clear = [each for each in loose if len(draft.scene.columns(each)) == 1 or "filler" not in each]
     exact = [each for each in clear if "column" in each or "filler" not in each]
-    spent = [each for each in draft.clause.having("analysis") if each not in draft.heads and "part" in each and len(each["part"]) == 1 and not each.has("rate", "cases")]
+    spent = [
+        each
+        for each in draft.clause.having("analysis")
+        if each not in draft.heads and "part" in each and len(each["part"]) == 1 and not each.has("rate", "cases")
+    ]
     return exact[:1] or lent or spent[:1] or clear[:1]
 
 
 def _fill_measurements(draft: Draft, mentions: list[Mention]) -> None:
-    parameters = [each for each in _column_parameters(draft) if not each.about.advanced and "number" in each.about.kinds]
+    parameters = [
+        each for each in _column_parameters(draft) if not each.about.advanced and "number" in each.about.kinds
+    ]
     numeric = [each for each in parameters if each.about.kinds == NUMBER or each.name == "value"]
     mentions = list({each.get("column") or each["part"]: each for each in mentions}.values())
     required = [each for each in numeric if each.required and each.name not in draft.params]
     lent = [each for each in draft.clause.borrowed if is_firm_column(each) and each not in mentions]
     mentions = lent[: max(0, len(required) - len(mentions))] + mentions
-    draft.use(*(each for each in draft.clause.having("column") if any(each["column"] == other.get("column") for other in mentions)) if numeric else ())
+    draft.use(
+        *(
+            each
+            for each in draft.clause.having("column")
+            if any(each["column"] == other.get("column") for other in mentions)
+        )
+        if numeric
+        else ()
+    )
     draft.clause.used.difference_update(mentions)
     if (result := next((each for each in required if each.name in _RESULTS), None)) and len(mentions) > 1:
         mentions.remove(effect := _effect(draft, mentions, result))
@@ -197,14 +273,21 @@ def _fill_measurements(draft: Draft, mentions: list[Mention]) -> None:
                 _put(draft, parameter, mention)
                 mentions.remove(mention)
     beside = next((each for each in numeric if each.many and not each.about.each and not each.required), None)
-    has_groups = bool({"group", "target", "focus"} & draft.params.keys()) or any(len(each.values) > 1 and each.op == "is" for each in draft.where)
+    has_groups = bool({"group", "target", "focus"} & draft.params.keys()) or any(
+        len(each.values) > 1 and each.op == "is" for each in draft.where
+    )
     order = [each for each in numeric if each.required or each.name in ("value", "count")]
     order += [each for each in parameters if each.many and each not in order and (each is not beside or not order)]
     for at, mention in enumerate(mentions):
         is_another = beside is not None and len(mentions) > 1 and not has_groups and (at > 0 or not order[0].many)
         unfilled = [each for each in order if each.name not in draft.params]
         wanted = [each for each in unfilled if each.required] or [each for each in order if draft.is_open(each)]
-        if wanted and wanted[0].about.each and at > 0 and (factors := [each for each in order if each.required and each.many and not each.about.each]):
+        if (
+            wanted
+            and wanted[0].about.each
+            and at > 0
+            and (factors := [each for each in order if each.required and each.many and not each.about.each])
+        ):
             wanted = factors
         if target := beside if is_another else next(iter(wanted), None):
             _put(draft, target, mention)
@@ -218,10 +301,19 @@ def _effect(draft: Draft, mentions: list[Mention], result: Parameter) -> Mention
         before, after = list(clause.beside(mention, -1))[:2], list(clause.beside(mention, 1))[:1]
         listed = any("and" in each for each in before)
         cued = [parameter.name for each in before + after if not each.has(*_GRAMMAR) for parameter in draft.cued(each)]
-        effect = any("effect_before" in each for each in before) or (any("effect_after" in each for each in after) and not listed)
-        causes = [each for each in before if "cause_before" in each] + [each for each in after if "cause_after" in each and "effect_after" not in each]
+        effect = any("effect_before" in each for each in before) or (
+            any("effect_after" in each for each in after) and not listed
+        )
+        causes = [each for each in before if "cause_before" in each] + [
+            each for each in after if "cause_after" in each and "effect_after" not in each
+        ]
         opening = any("filler" not in each and each.text.endswith("of") for each in causes)
-        return 4 * (result.name in cued) + 2 * effect - bool(causes) * (mention is not mentions[0] or not mention.text.isascii()) - 3 * opening
+        return (
+            4 * (result.name in cued)
+            + 2 * effect
+            - bool(causes) * (mention is not mentions[0] or not mention.text.isascii())
+            - 3 * opening
+        )
 
     scores = [score(mention) for mention in mentions]
     if scores.count(max(scores)) == 1:

@@ -39,7 +39,9 @@ class When(NamedTuple):
         """Its first and last day. A day past the month's end, as in 2/30, stands for the last."""
         year, last_month = self.year or year, self.month or 12
         length = calendar.monthrange(year, last_month)[1]
-        return date(year, self.month or 1, min(self.day or 1, length)), date(year, last_month, min(self.day or 31, length))
+        return date(year, self.month or 1, min(self.day or 1, length)), date(
+            year, last_month, min(self.day or 31, length)
+        )
 
     def spelt(self, year: int) -> str:
         return self.days(year)[0].isoformat()[: 10 if self.day else 7 if self.month else 4]
@@ -51,7 +53,9 @@ class Times(NamedTuple):
 
 
 def _time(year: int | None, month: int | None, day: int | None = None) -> Senses | None:
-    if month is not None and not (1 <= month <= 12 and (day is None or 1 <= day <= calendar.monthrange(2000, month)[1])):
+    if month is not None and not (
+        1 <= month <= 12 and (day is None or 1 <= day <= calendar.monthrange(2000, month)[1])
+    ):
         return None
     return {"time": Times("is", (When(year, month, day),))}
 
@@ -89,6 +93,10 @@ class Dates:
             ("between? time to time until?", lambda _, first, to, last, until: self.range(first, last)),
             ("between time and time", lambda _, first, word, last: self.between(first, last)),
             ("time and|or|comma|than|general time", lambda first, _, last: self.listed(first, last)),
+            (
+                "period time",
+                lambda period, time: time.senses if period.text.isascii() and period["period"] == "month" else None,
+            ),
             ("edge_before time", lambda edge, time: self.edge(edge["edge_before"], time)),
             ("time edge_after", lambda time, edge: self.edge(edge["edge_after"], time)),
             ("last number? period", self.last_stretch),
@@ -138,14 +146,20 @@ class Dates:
         return {"time": Times("between", (start, end))}
 
     def between(self, first: Mention, last: Mention) -> Senses | None:
-        return self.listed(first, last) if self.comparing and not first["time"].whens[0].day else self.range(first, last)
+        return (
+            self.listed(first, last) if self.comparing and not first["time"].whens[0].day else self.range(first, last)
+        )
 
     def listed(self, first: Mention, last: Mention) -> Senses | None:
         both = first["time"].op == last["time"].op == "is"
         return {"time": Times("is", first["time"].whens + last["time"].whens)} if both else None
 
     def edge(self, op: Operator, time: Mention) -> Senses | None:
-        return {"time": Times(op, time["time"].whens)} if time["time"].op == "is" and len(time["time"].whens) == 1 else None
+        return (
+            {"time": Times(op, time["time"].whens)}
+            if time["time"].op == "is" and len(time["time"].whens) == 1
+            else None
+        )
 
     def last_stretch(self, last: Mention, number: Mention | None, period: Mention) -> Senses | None:
         """So many days up to today; in a sheet that ends before them, up to its last day."""

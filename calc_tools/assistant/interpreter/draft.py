@@ -1,6 +1,6 @@
 """A request while it is being put together."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from calc_tools.analyses.declaration import AnyAnalysis, Parameter
@@ -45,6 +45,9 @@ class Draft:
 
     def use(self, *mentions: Mention) -> None:
         self.clause.used.update(mentions)
+
+    def copy(self, **changes: Any) -> "Draft":
+        return replace(self, params=self.params | changes, where=list(self.where), by=list(self.by))
 
     def request(self, **changes: Any) -> Request:
         context, table = self.scene.context, self.scene.table

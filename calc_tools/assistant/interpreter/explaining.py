@@ -35,7 +35,13 @@ def explanation(scene: Scene) -> Answer | None:
         # "What is the mean?" asks for a number; "What does Cpk mean?" does not ask about the mean.
         if mentions[asking[0]].text.lower().startswith("what do") and len(entries) > 1 and entries[-1].key == "mean":
             entries.pop()
-        elif len(asking) == 1 and [each.text.lower() for each in mentions[asking[0] + 1 : asking[0] + 2]] in (["the"], ["our"], ["my"], ["its"]) and mentions[asking[0]].text.lower().startswith("what") and scene.table.columns:
+        elif (
+            len(asking) == 1
+            and [each.text.lower() for each in mentions[asking[0] + 1 : asking[0] + 2]]
+            in (["the"], ["our"], ["my"], ["its"])
+            and mentions[asking[0]].text.lower().startswith("what")
+            and scene.table.columns
+        ):
             return None
         texts = tuple(msg("{name}: {value}", name=each.title, value=each.text) for each in dict.fromkeys(entries))
         return Answer("answered", texts)

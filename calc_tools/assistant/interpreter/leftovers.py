@@ -1,20 +1,38 @@
 """Step 7, account for every part of the message. What is left over could change the answer, so Kenzan asks."""
 
 import re
+from itertools import takewhile
 
 from calc_tools.assistant.answer import Option
 from calc_tools.assistant.interpreter.clauses import Clause
 from calc_tools.assistant.interpreter.mentions import Mention
-from calc_tools.assistant.interpreter.phrases import no_such_category
+from calc_tools.assistant.interpreter.phrases import asks_politely, no_such_category
 from calc_tools.assistant.interpreter.scene import Scene, Unclear, is_measured
+from calc_tools.assistant.interpreter.text import is_hiragana
 from calc_tools.model.message import msg
 from calc_tools.model.request import Request
 
 
-def leftovers_of(clause: Clause) -> list[Mention]:
-    # A closing ない only makes a question polite: 「差はない？」.
-    polite = [each for each in clause.having("negative") if all("stop" in after or after.text in "のかですねよなな" for after in clause.beside(each, 1))]
-    return [mention for mention in clause.leftovers if mention not in polite]
+def leftovers_of(clause: Clause, text: str) -> list[Mention]:
+    polite = [each for each in clause.having("negative") if asks_politely(each, text)]
+    return [each for each in clause.leftovers if each not in polite and not _is_grammar(each, clause, text)]
+
+
+def _is_grammar(mention: Mention, clause: Clause, text: str) -> bool:
+    """Unknown kana, or an unknown Korean verb of request, where only the manner of asking can stand."""
+    asked = [each for each in clause.having("analysis", "order") if each.end <= mention.start]
+    if mention.senses or not asked:
+        return False
+    following = list(
+        takewhile(lambda each: each.is_idle or not each.senses, clause.mentions[clause.mentions.index(mention) :])
+    )
+    closes = following[-1] is clause.mentions[-1] or any("stop" in each for each in following)
+    if not closes or any("only" in each for each in following):
+        return False
+    rest = text[mention.start :]
+    if all(map(is_hiragana, mention.text)):
+        return not re.match("[ぁ-ゖ]*(の[ひ日分ぶと時]|だけ|のみ|で[。、]?$|のは?[。?]?$)", rest)
+    return bool(re.match(r"[가-힣]* ?(줘요?|주세요|줄래요?|주십시오|주실래요|주라|봐요?)[.?!~]*$", rest))
 
 
 def asked_back(left: list[Mention], clause: Clause, requests: list[Request], scene: Scene) -> Unclear:
@@ -25,7 +43,9 @@ def asked_back(left: list[Mention], clause: Clause, requests: list[Request], sce
     unnamed = draft is not None and "value" not in draft.params and draft.analysis not in ("count", "calculate")
     names = [column.name for column in scene.table.columns if is_measured(column)]
     if len(pieces) == 1 and unnamed and names and (not first.senses or "quantity" in first):
-        text = msg("There is no column “{name}”. The columns are: {names}.", name=pieces[0].text, names=tuple(names[:30]))
+        text = msg(
+            "There is no column “{name}”. The columns are: {names}.", name=pieces[0].text, names=tuple(names[:30])
+        )
         return Unclear(text, (scene.reworded(pieces[0], name, name) for name in names), draft)
     text = msg("Kenzan did not understand this part, which could change the answer: {parts}.")
     without = [Option(msg("Answer without that part"), tuple(requests))] if requests else []
@@ -42,14 +62,18 @@ def _pieces(left: list[Mention], clause: Clause, scene: Scene) -> list[Mention]:
             spans.append([mention.start, mention.end])
     pieces = []
     for start, end in spans:
-        while start and re.fullmatch("[가-힣]{2}|[一-鿿]{2}", scene.text[start - 1 : start + 1]) and not any(each.end == start and not each.is_idle for each in clause.mentions):
+        while (
+            start
+            and re.fullmatch("[가-힣]{2}|[一-鿿]{2}", scene.text[start - 1 : start + 1])
+            and not any(each.end == start and not each.is_idle for each in clause.mentions)
+        ):
             start -= 1
         pieces.append(Mention(start, end, scene.text[start:end][:60]))
     return pieces
 
 
 def _as_category(left: list[Mention], clause: Clause, scene: Scene) -> Unclear | None:
-    """"Line D", or CNC-7 where the sheet has CNC-1 to CNC-4."""
+    """ "Line D", or CNC-7 where the sheet has CNC-1 to CNC-4."""
     start, end = left[0].start, left[-1].end
     typed = scene.text[start:end]
     if len(typed) > 20:

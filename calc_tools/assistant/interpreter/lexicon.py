@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -29,7 +29,8 @@ class Declared(NamedTuple):
 
 
 class Lexicon:
-    def __init__(self) -> None:
+    def __init__(self, no_plurals: Container[str] = ()) -> None:
+        self.no_plurals = no_plurals  # words that only look like a plural: "does" is not two of DOE
         self.senses: dict[str, Senses] = {}
         self.beginnings: set[str] = set()
         self.words: set[str] = set()  # the Latin ones, for mending typos
@@ -47,6 +48,8 @@ class Lexicon:
     def _entries(self, phrase: str, plural: bool) -> Iterator[Senses]:
         self.words.update(_LATIN_WORD.findall(phrase.lower()))
         for key in keys_of(phrase, plural):
+            if key != key_of(phrase) and key in self.no_plurals:
+                continue
             if key not in self.senses:
                 self.beginnings.update(key[:length] for length in range(1, len(key) + 1))
             yield self.senses.setdefault(key, {})
@@ -87,6 +90,18 @@ def vocabulary(section: str = "words") -> Lexicon:
 
 
 @cache
+def idle_words() -> Lexicon:
+    """Only the politeness and grammar of the vocabulary, so that no word for tables gets into a sum."""
+    lexicon = Lexicon()
+    for kind, value, phrase in _entries("words"):
+        if kind in ("filler", "verb", "stop", "comma", "and", "also", "unit", "counter", "together", "meaning"):
+            lexicon.add(phrase, kind, value, plural=kind in _HAVE_PLURALS)
+        if kind in ("verb", "meaning"):
+            lexicon.add(phrase, "filler")
+    return lexicon
+
+
+@cache
 def word_groups(section: str) -> dict[str, tuple[str, ...]]:
     """The keys of each group's phrases, in all languages together."""
     groups: dict[str, tuple[str, ...]] = {}
@@ -100,6 +115,11 @@ def ending_letters() -> frozenset[str]:
     return frozenset("".join(file["words"].get("ending", "") for file in _files()))
 
 
+@cache
+def _written_out() -> frozenset[str]:
+    return frozenset(key_of(phrase) for kind, _, phrase in _entries("words") if kind == "filler" and phrase.isascii())
+
+
 def phrases_of(words: Words) -> Iterator[str]:
     return (phrase for language in LANGUAGES for phrase in words.of(language))
 
@@ -107,7 +127,7 @@ def phrases_of(words: Words) -> Iterator[str]:
 @cache
 def analysis_names() -> Lexicon:
     """The words that ask for an analysis."""
-    lexicon = Lexicon()
+    lexicon = Lexicon(no_plurals=_written_out())
     for analysis in ANALYSES:
         for phrase in phrases_of(analysis.words):
             lexicon.gather(phrase, "analysis", Declared(analysis.name))

@@ -15,7 +15,9 @@ from calc_tools.model.spec_text import read_spec
 from calc_tools.model.units import is_unit
 
 _NUMBER = r"[0-9]+(?:\.[0-9]+)?"
-_OFFSETS = re.compile(rf"{_NUMBER} ?\(?(?:\+{_NUMBER}(?: ?/ ?| ?(?=-)| (?=0(?![.\d])))[-+]?{_NUMBER}|-{_NUMBER} ?/ ?[-+]{_NUMBER})\)?")
+_OFFSETS = re.compile(
+    rf"{_NUMBER} ?\(?(?:\+{_NUMBER}(?: ?/ ?| ?(?=-)| (?=0(?![.\d])))[-+]?{_NUMBER}|-{_NUMBER} ?/ ?[-+]{_NUMBER})\)?"
+)
 _UNIT_WORDS = {
     "mm": "ミリ 밀리 미리 millimeter millimetre", "μm": "ミクロン 마이크론 미크론 micron", "cm": "センチ 센티",
     "g": "グラム 그램 gram", "kg": "キログラム kilogram", "%": "パーセント 퍼센트 프로 percent", "in": "inch inche",
@@ -51,7 +53,11 @@ def _as_spec(written: str) -> Senses | None:
 def _with_unit(number: Mention, unit: Mention) -> Senses | None:
     glued = number.end == unit.start
     if number.has("in_unit", "counted") or (not glued and unit.has("filler", "level", "column", "analysis", "ordinal")):
-        return None if "table" in unit or unit.text.lower() in ("in", "a") or "filler" not in unit else _measured(number, unit)
+        return (
+            None
+            if "table" in unit or unit.text.lower() in ("in", "a") or "filler" not in unit
+            else _measured(number, unit)
+        )
     return None if unit.has("period", "counter") else _measured(number, unit)
 
 
@@ -78,6 +84,23 @@ def _bound(op: Operator, *numbers: Mention) -> Senses | None:
     if unit is None or any(number.text.lower() == "one" for number in numbers):
         return None
     return {"bounds": (Bound(op, tuple(number["number"] for number in numbers)),), "in_unit": unit}
+
+
+def _limit(word: Mention, number: Mention) -> Senses | None:
+    bound = None if "counted" in number else _bound(word["limit_word"], number)
+    return bound and bound | {"spec": True}
+
+
+def _two_limits(word: Mention, first: Mention, _: Mention, last: Mention) -> Senses | None:
+    """ "Limits 9.9 and 10.1", "outside 9.9 and 10.1"."""
+    bound = _bound("between", first, last) if first["number"] < last["number"] else None
+    return bound and word.senses | bound
+
+
+def _said_of(word: Mention, number: Mention) -> Senses | None:
+    """ "Must not exceed 5" is a spec as well as a bound."""
+    bound = _bound(word["bound_before"], number)
+    return bound and bound | ({"spec": True} if "spec" in word else {})
 
 
 def _tolerance(nominal: Mention, _: Mention, tolerance: Mention) -> Senses | None:
@@ -118,7 +141,11 @@ def _sigmas(number: Mention, word: Mention) -> Senses | None:
 
 def _top(word: Mention, number: Mention) -> Senses | None:
     count = whole_number(number)
-    return word.senses | {"how_many": count} if count and "in_unit" not in number and word.has("order", "analysis") else None
+    return (
+        word.senses | {"how_many": count}
+        if count and "in_unit" not in number and word.has("order", "analysis")
+        else None
+    )
 
 
 UNITS: list[Rule] = [("number .unit", _with_unit), ("number .counter", _counted)]
@@ -127,8 +154,12 @@ UNITS: list[Rule] = [("number .unit", _with_unit), ("number .counter", _counted)
 def limit_rules(about_specs: bool) -> list[Rule]:
     """Only where specs are spoken of does "max 5" set a limit."""
     as_limits: list[Rule] = [
-        ("limit_word number", lambda word, number: None if "counted" in number else _bound(word["limit_word"], number)),
-        ("number .limit_word", lambda number, word: None if "counted" in number else _bound(word["limit_word"], number)),
+        ("limit_word number", lambda word, number: _limit(word, number)),
+        (
+            "limit_word .column number",
+            lambda word, column, number: (found := _limit(word, number)) and column.senses | found,
+        ),
+        ("number .limit_word", lambda number, word: _limit(word, number)),
     ]
     return [
         ("number .analysis", _sigmas),
@@ -138,9 +169,13 @@ def limit_rules(about_specs: bool) -> list[Rule]:
         ("between .number .and .number until?", lambda _, first, word, last, until: _bound("between", first, last)),
         ("number .and .number until", lambda first, _, last, until: _bound("between", first, last)),
         ("number bound_after", lambda number, word: _bound(word["bound_after"], number)),
-        ("bound_before .number", lambda word, number: _bound(word["bound_before"], number)),
+        ("bound_before .number", _said_of),
+        ("spec|outside number .and|comma .number", _two_limits),
         ("bounds .and|or|comma? .bounds", _both_sides),
-        ("cue number", lambda cue, number: _setting(cue, number) if cue.text.isascii() or "filler" not in cue else None),
+        (
+            "cue number",
+            lambda cue, number: _setting(cue, number) if cue.text.isascii() or "filler" not in cue else None,
+        ),
         ("number cue", lambda number, cue: _setting(cue, number)),
         *(as_limits if about_specs else ()),
         ("bounds .and|or|comma? .bounds", _both_sides),

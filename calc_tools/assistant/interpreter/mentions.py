@@ -14,8 +14,22 @@ from calc_tools.model.units import UNIT
 # The cheapest cut wins, so few long phrases beat many short ones, and the sheet's own names beat the vocabulary.
 _COSTS = {"column": 0.8, "level": 0.85, "analysis": 0.9, "number": 0.95}
 _PHRASE, _ACROSS_SPACE, _ENDING, _UNKNOWN = 1.0, 0.9, 1.2, 8.0
-_UNIT = re.compile(rf" ?({UNIT})(?![A-Za-z])")
+_UNIT = re.compile(rf" ?(?![ぁ-힣])({UNIT})(?![A-Za-z])")  # units in words are in the vocabulary
 _PARTICLES = "のはがをにでともやへ"
+_INFLECTING = {
+    "verb",
+    "analysis",
+    "than",
+    "not_after",
+    "export",
+    "each_after",
+    "bound_after",
+    "action_after",
+    "rounding",
+    "moving",
+    "relation",
+    "order",
+}
 # Kinds that change nothing when they are left over.
 _IDLE = {"filler", "and", "comma", "stop", "also", "only", "overall", "separately", "together", "most", "same"}
 
@@ -127,7 +141,11 @@ def _fitting(text: str, start: int, end: int, senses: Senses) -> Senses:
     phrase, before, after = text[start:end], text[start - 1 : start], text[end : end + 1]
     if splits_word(text, end):
         return {}
-    if is_katakana(phrase[0]) and len(phrase) <= 2 and (is_katakana(before) or is_katakana(after) or "filler" in senses):
+    if (
+        is_katakana(phrase[0])
+        and len(phrase) <= 2
+        and (is_katakana(before) or is_katakana(after) or "filler" in senses)
+    ):
         # Katakana spell names, never particles: ナット is not な and っと.
         return {kind: value for kind, value in senses.items() if kind in ("column", "level", "part", "like_level")}
     if is_hangul(before) and is_hangul(phrase[0]) and is_hangul(after) and " " in phrase[:2]:
@@ -148,8 +166,8 @@ def _endings(text: str, spans: Sequence[Span]) -> set[int]:
     """Where inflections stand: kana straight after a verb, and the syllables that close a Korean word."""
     letters, places = ending_letters(), set()
     for _, end, senses in spans:
-        inflects = "verb" in senses or not {"analysis", "than", "not_after", "export", "each_after"}.isdisjoint(senses)
-        if (inflects or "bound_after" in senses) and text[end : end + 1] not in _PARTICLES:
+        inflects = not _INFLECTING.isdisjoint(senses)
+        if inflects and (text[end : end + 1] not in _PARTICLES or "verb" in senses):
             while end < len(text) and is_hiragana(text[end]) and text[end] in letters:
                 places.add(end)
                 end += 1

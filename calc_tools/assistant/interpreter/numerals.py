@@ -10,7 +10,9 @@ from calc_tools.model.numbers import read_number
 
 _SIGN = r"(?:(?<![A-Za-z0-9)%°+/-])[-+▲]|マイナス|마이너스 ?)?"
 _GROUPED = r"(?<![0-9],)[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9]|,[0-9])(?:\.[0-9]+)?"
-_DIGITS = re.compile(rf"{_SIGN}(?:{_GROUPED}|[0-9]+(?:\.[0-9]+)?|(?<![\w.])\.[0-9]+)(?:[eE][-+]?[0-9]{{1,3}}(?![0-9]))?")
+_DIGITS = re.compile(
+    rf"{_SIGN}(?:{_GROUPED}|[0-9]+(?:\.[0-9]+)?|(?<![\w.])\.[0-9]+)(?:[eE][-+]?[0-9]{{1,3}}(?![0-9]))?"
+)
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
@@ -42,7 +44,19 @@ _IN_HANGUL = re.compile(
 _NATIVE = {
     word: value
     for value, words in enumerate(
-        ("하나 한 ひとつ", "둘 두 ふたつ", "셋 세 みっつ", "넷 네 よっつ", "다섯 いつつ", "여섯", "일곱", "여덟", "아홉", "열"), 1
+        (
+            "하나 한 ひとつ",
+            "둘 두 ふたつ",
+            "셋 세 みっつ",
+            "넷 네 よっつ",
+            "다섯 いつつ",
+            "여섯",
+            "일곱",
+            "여덟",
+            "아홉",
+            "열",
+        ),
+        1,
     )
     for word in words.split()
 } | {"스물": 20, "스무": 20, "서른": 30, "마흔": 40, "쉰": 50}
@@ -53,7 +67,9 @@ _COUNTED = re.compile(
     r" ?(?:[つ個件本枚台点行回人名度倍乗割日週月年%]|[かヶカ]月|番目|号機|ロット|パーセント|の[平立階自常二三]|たす|足す|ひく|引く|かける|掛ける|わる|割る"
     r"|개|건|행|줄|명|가지|배|달|주|째|번째|로트|퍼센트|프로|더하기|빼기|곱하기|나누기)"
 )
-_OPERATED = re.compile(r"(?:たす|足す|ひく|引く|かける|掛ける|わる|割る|ルート|分の|上位|下位|トップ|더하기|빼기|곱하기|나누기|루트) ?$")
+_OPERATED = re.compile(
+    r"(?:たす|足す|ひく|引く|かける|掛ける|わる|割る|ルート|分の|上位|下位|トップ|더하기|빼기|곱하기|나누기|루트) ?$"
+)
 
 
 class Numeral(NamedTuple):
@@ -120,7 +136,10 @@ def _east_asian(words: str) -> Decimal | None:
             total, part, figure, place = total + (part + (figure or 0) or 1) * _MYRIADS[piece], Decimal(0), None, 10**4
         elif piece in _PLACES and _PLACES[piece] < place:
             part, figure, place = part + (figure or 1) * _PLACES[piece], None, _PLACES[piece]
-        elif figure is not None or (figure := Decimal(_FIGURES[piece]) if piece in _FIGURES else read_number(piece)) is None:
+        elif (
+            figure is not None
+            or (figure := Decimal(_FIGURES[piece]) if piece in _FIGURES else read_number(piece)) is None
+        ):
             return None
     decimals = "".join(str(_FIGURES[letter]) for letter in "".join(fraction))
     return total + part + (figure or 0) + (Decimal("0." + decimals) if decimals else 0)

@@ -41,6 +41,9 @@ def fill_numbers(draft: Draft) -> None:
                 raise Unclear(msg("{parameter} is given twice. Give it once.", parameter=parameter.about.label))
             draft.put(parameter, _as_json(parameter, _scaled(draft, parameter, mention)))
             draft.use(mention)
+    for mention in draft.clause.having("cue"):  # with no number beside it, 「中心線」 only asks to see that figure
+        if any(each.type == "number" and each.name != "target" for each in draft.cued(mention)):
+            draft.use(*([mention] if "column" not in mention else []))
     free = [each for each in draft.clause.having("number") if each not in draft.clause.used and "filler" not in each]
     numeric = [each for each in draft.analysis.parameters if each.type in ("number", "integer") and draft.is_open(each)]
     required = [parameter for parameter in numeric if parameter.required]
@@ -57,7 +60,9 @@ def how_many(draft: Draft) -> int | None:
         if "filler" in mention and not draft.clause.next_to(mention, 1, "order", "analysis"):
             continue
         if count := mention.get("how_many") or int(mention.get("ordinal", 0)) or whole_number(mention):
-            beside = draft.clause.next_to(mention, 1, "order", "analysis", "most") or draft.clause.next_to(mention, -1, "order", "sort")
+            beside = draft.clause.next_to(mention, 1, "order", "analysis", "most") or draft.clause.next_to(
+                mention, -1, "order", "sort"
+            )
             if beside or mention.has("counted", "how_many"):
                 draft.use(mention)
                 return count

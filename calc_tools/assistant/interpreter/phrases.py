@@ -21,7 +21,7 @@ Picks = dict[str, tuple[str, ...]]  # the categories that were named, under each
 def join_phrases(mentions: list[Mention], scene: Scene) -> list[Mention]:
     asked = {each.analysis for mention in mentions for each in mention.get("analysis", ())}
     about_specs = any("spec" in mention for mention in mentions) or bool(asked & {"capability", "spec_check"})
-    sheet = _Sheet(scene)
+    sheet = _Sheet(scene, mentions)
     rules: list[Rule] = [
         *UNITS,
         ("column|part column|part", sheet.one_name),
@@ -30,13 +30,54 @@ def join_phrases(mentions: list[Mention], scene: Scene) -> list[Mention]:
         *Dates(scene, "compare" in asked).rules(),
         *limit_rules(about_specs),
         ("last|first column|counter", sheet.at_very_end),
+        ("number column", sheet.all_of_them),
         *sheet.period_rules(),
         *sheet.category_rules(),
         *sheet.group_rules(),
-        ("not_before|unequal condition|bounds|inside|outside", lambda _, phrase: _negated(phrase)),
-        ("condition|bounds|inside|outside not_after", lambda phrase, _: _negated(phrase)),
+        ("forbidding bounds", lambda _, bounds: _forbidden(bounds)),
+        ("bounds forbidden", lambda bounds, _: _forbidden(bounds)),
+        ("bounds outside|defects", lambda bounds, word: _called_failing(bounds, word, scene.text)),
+        (
+            "bounds|inside|outside negative",
+            lambda phrase, word: None if asks_politely(word, scene.text) else _negated(phrase, ""),
+        ),
+        (
+            "negative bounds|inside|outside",
+            lambda word, phrase: _negated(phrase, "") if word.text.lower().endswith("n't") else None,
+        ),
+        ("not_before|unequal condition|bounds|inside|outside", lambda _, phrase: _negated(phrase, "not_before")),
+        ("condition|bounds|inside|outside not_after", lambda phrase, _: _negated(phrase, "not_after")),
     ]
-    return apply(rules, mentions, scene.text)
+    mentions = apply(rules, mentions, scene.text)
+    _spread_negation(mentions)
+    return mentions
+
+
+def _spread_negation(mentions: list[Mention]) -> None:
+    """ "Except nights and CNC-3" and 「夜勤と3号機を除いて」 leave out both."""
+    named = [each for each in mentions if each.text.lower() != "the"]
+    for at, word in enumerate(named[:-1]):  # "all crews but Green"; any other "but" before a category is in doubt
+        if "but" in word and "condition" in named[at + 1] and "excluded" not in named[at + 1]:
+            if not any(each.has("overall", "group", "separately") for each in named[max(0, at - 2) : at]):
+                continue
+            named[at + 1].senses = _negated(named[at + 1], "not_before") or {}
+        word.senses |= {"filler": True} if "but" in word else {}
+    for step, kind in ((1, "not_before"), (-1, "not_after")):
+        run = named[::step]
+        for first, link, second in zip(run, run[1:], run[2:], strict=False):
+            is_listed = link.has("and", "or") and "condition" in second and "excluded" not in second
+            if first.get("excluded") == kind and is_listed:
+                second.senses = _negated(second, kind) or second.senses
+
+
+def asks_politely(negative: Mention, text: str) -> bool:
+    """A closing ない only softens a question: 「差はない？」, 「넘지 않나요?」."""
+    return bool(
+        re.match(
+            r"(の|ん|です|でしょう|か|よ|ね|な|[나니아았는은지가요습까죠을어]{0,3}[나니요까죠어아지])*\s*([.。?!]|$)",
+            text[negative.end :],
+        )
+    )
 
 
 def no_such_category(scene: Scene, column: Column, typed: str, mention: Mention) -> Unclear:
@@ -45,20 +86,44 @@ def no_such_category(scene: Scene, column: Column, typed: str, mention: Mention)
     return Unclear(text, (scene.reworded(mention, label, f"{column.name} {label}") for label in some))
 
 
-def _negated(phrase: Mention) -> Senses | None:
+def _forbidden(bounds: Mention) -> Senses | None:
+    """What must not be is the opposite of the spec."""
+    (op, values), *others = bounds["bounds"]
+    if others or op == "between":
+        return None
+    return {"bounds": (Bound(OPPOSITES[op], values),), "in_unit": bounds["in_unit"], "spec": True}
+
+
+def _called_failing(bounds: Mention, word: Mention, text: str) -> Senses | None:
+    """「5以上はNG」, "anything over 5 is a reject"."""
+    link = text[bounds.end : word.start].strip()
+    if "spec" in bounds or not re.fullmatch(
+        r"は|が|だと|なら|ならば?|た?ら|ものは|이?면|[은는]|(is|are|counts as)( a)?", link
+    ):
+        return None
+    return _forbidden(bounds)
+
+
+def _negated(phrase: Mention, by: str) -> Senses | None:
     if "condition" in phrase:
         op = OPPOSITES.get(phrase["condition"].op)
-        return {"condition": phrase["condition"].model_copy(update={"op": op})} if op else None
+        return {"condition": phrase["condition"].model_copy(update={"op": op}), "excluded": by} if op else None
     if "bounds" in phrase:
         (op, values), *others = phrase["bounds"]
-        return None if others else {"bounds": (Bound(OPPOSITES[op], values),), "in_unit": phrase["in_unit"], "negated": True}
+        return (
+            None
+            if others
+            else {"bounds": (Bound(OPPOSITES[op], values),), "in_unit": phrase["in_unit"], "negated": True}
+        )
     others = {kind: value for kind, value in phrase.senses.items() if kind not in ("inside", "outside")}
     return others | {"inside" if "outside" in phrase else "outside": True}
 
 
 class _Sheet:
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, mentions: list[Mention]) -> None:
         self.scene, self.table = scene, scene.table
+        self.order_ends = [each.end for each in mentions if "order" in each]
+        self.head_starts = {each.start for each in mentions if "analysis" in each and "unit" not in each}
         self.dates = [column for column in scene.table.columns if column.kind == "date"]
 
     def categories(self, mention: Mention) -> list[Column]:
@@ -71,10 +136,16 @@ class _Sheet:
         names = [[column.name for column in self.scene.columns(each)] for each in (first, second)]
         if "part" not in first and "part" not in second:
             return None
-        if any("column" not in each and each.has("analysis", "order", "period", "each_after") for each in (first, second)):
+        if any(
+            "column" not in each and each.has("analysis", "order", "period", "each_after") for each in (first, second)
+        ):
             return None
         if shared := tuple(name for name in names[0] if name in names[1]):
-            return {"column": shared, "part": shared} | ({"filler": True} if "filler" in first and "filler" in second else {})
+            return {"column": shared, "part": shared} | (
+                {"filler": True} if "filler" in first and "filler" in second else {}
+            )
+        if "defects" in first and not any(is_measured(self.table.column(name)) for name in names[1]):
+            return second.senses if first.end + 1 >= second.start else None  # "scrap reasons"
         qualifies = all(key_of(name).startswith(key_of(first.text)) for name in names[0]) and "part" in first
         measured = all(is_measured(self.table.column(name)) for name in names[0] + names[1])
         side_by_side = not self.scene.text[first.end : second.start].strip()
@@ -86,7 +157,9 @@ class _Sheet:
         count, op = whole_number(number), "last" if "last" in end else "first"
         columns = [column for column in self.scene.columns(named) if not is_measured(column)] if named else []
         following = self.scene.text[number.end :].lstrip()
-        names_period = re.match(r"(?i)(day|week|month|year|hour|quarter|[日週年]|.月|時間|일|주|달|개월|년|시간)", following)
+        names_period = re.match(
+            r"(?i)(day|week|month|year|hour|quarter|[日週年]|.月|時間|일|주|달|개월|년|시간)", following
+        )
         if not count or "in_unit" in number or (named and ("counted" in number or len(columns) != 1)):
             return None
         if names_period and "counted" not in number and (not named or "period" in named):
@@ -100,6 +173,18 @@ class _Sheet:
         op: Operator = "last" if "last" in end else "first"
         return {"condition": Condition(column=columns[0].name if columns else None, op=op, values=("1",))}
 
+    def all_of_them(self, number: Mention, named: Mention) -> Senses | None:
+        """ "The two ovens" and 「3つのライン」, where the sheet has just so many."""
+        spelt_out = number.has("in_words", "counted") or (named.text.endswith("s") and number.end < named.start)
+        has_so_many = any(len(column.labels) == number["number"] > 1 for column in self.scene.columns(named))
+        return named.senses | {"separately": True} if spelt_out and has_so_many else None
+
+    def is_ranked(self, period: Mention) -> bool:
+        """「多かった日は」, "the worst month"."""
+        return not period.has("level", "unit", "filler") and any(
+            0 <= period.start - end <= 2 for end in self.order_ends
+        )
+
     def period_rules(self) -> list[Rule]:
         def each(period: str, word: Mention, *, singled: bool = False) -> Senses | None:
             if len(self.dates) != 1 or "column" in word:
@@ -108,10 +193,15 @@ class _Sheet:
             return {"group": grouping} | ({"which": True} if singled else {})
 
         return [
-            ("each_before .period", lambda _, word: each(word["period"], word)),
+            (
+                "each_before .period",
+                lambda by, word: None if "between" in by and "level" in word else each(word["period"], word),
+            ),
             ("period .each_after", lambda word, _: each(word["period"], word)),
             ("which .period", lambda _, word: each(word["period"], word, singled=True)),
             ("every", lambda word: each(word["every"], word)),
+            ("period", lambda word: each(word["period"], word, singled=True) if self.is_ranked(word) else None),
+            ("period", lambda word: each(word["period"], word) if word.end in self.head_starts else None),  # 月平均
         ]
 
     def category_rules(self) -> list[Rule]:
@@ -123,7 +213,10 @@ class _Sheet:
             ("column|part identifier_before? number", lambda column, _, number: self.numbered(column, number)),
             ("number .column|part", lambda number, column: self.numbered(column, number, glued=True)),
             (f"picks .{link}|to .number|like_level", self.one_more),
-            (f"number|like_level .{link}|to .picks", lambda other, word, picks: self.one_more(picks, word, other, True)),
+            (
+                f"number|like_level .{link}|to .picks",
+                lambda other, word, picks: self.one_more(picks, word, other, True),
+            ),
             ("between? picks .to .picks until?", lambda _, first, to, last, until: self.stretch(first, last)),
             (f"picks {link} picks", self.listed),
             ("picks .picks", lambda first, second: self.listed(first, None, second)),
@@ -158,7 +251,11 @@ class _Sheet:
         if len(columns) != 1 or columns[0].kind == "date" or (glued and number.end != named.start):
             return None
         column, between = columns[0], self.scene.text[named.end : number.start].strip()
-        if number.get("counted") not in (None, "번") or "in_words" in number or ("column" not in named and "analysis" in named):
+        if (
+            number.get("counted") not in (None, "번")
+            or "in_words" in number
+            or ("column" not in named and "analysis" in named)
+        ):
             return None
         if column.kind == "number":
             equals = between in ("=", "==", "が", "이", "가", "is", "equals", "equal to")
@@ -186,7 +283,9 @@ class _Sheet:
         return self.stretch(first, second) if "to" in link else self.listed(first, link, second)
 
     def listed(self, first: Mention, link: Mention | None, second: Mention) -> Senses | None:
-        shared = {name: labels + second["picks"][name] for name, labels in first["picks"].items() if name in second["picks"]}
+        shared = {
+            name: labels + second["picks"][name] for name, labels in first["picks"].items() if name in second["picks"]
+        }
         how = {"pooled": True} if link and "or" in link else {}
         if link and link.has("than", "general") and not link.has("and", "or"):
             how = {"versus": True}
@@ -218,20 +317,29 @@ class _Sheet:
         if column.kind == "number":
             return {"condition": Condition(column=name, op=op, values=labels)}
         ends = (labels[0], column.labels[-1]) if op in ("at_least", "under") else (column.labels[0], labels[0])
-        return {"condition": Condition(column=name, op="between" if op.startswith("at") else "not_between", values=ends)}
+        return {
+            "condition": Condition(column=name, op="between" if op.startswith("at") else "not_between", values=ends)
+        }
 
     def condition(self, mention: Mention) -> Senses:
         picks: Picks = mention["picks"]
         sharing = [name for name in picks if self.table.column(name).role != "remark"] or list(picks)
         if len(sharing) > 1:
-            text = msg("“{text}” is in more than one column: {names}. Which one?", text=mention.text, names=tuple(picks))
+            text = msg(
+                "“{text}” is in more than one column: {names}. Which one?", text=mention.text, names=tuple(picks)
+            )
             raise Unclear(text, (self.scene.reworded(mention, name, f"{name} {mention.text}") for name in picks))
         how = {kind: True for kind in ("pooled", "versus") if kind in mention}
         return {"condition": Condition(column=sharing[0], values=tuple(dict.fromkeys(picks[sharing[0]])))} | how
 
     def group_rules(self) -> list[Rule]:
         return [
-            ("column|part each_after", lambda column, word: None if word.text.isascii() and word.text != "wise" else self.group(column)),
+            (
+                "column|part each_after",
+                lambda column, word: None if word.text.isascii() and word.text != "wise" else self.group(column),
+            ),
+            ("column separately", lambda column, word: None if word.text.isascii() else self.group(column)),
+            ("column .filler .column", lambda first, _, last: self.group(first) if first.text == last.text else None),
             ("each_before column|part", self.group_after),
             ("which .column|part", lambda _, column: self.group(column, which=True)),
             ("group .and|comma|each_after .column", self.further_group),
@@ -240,13 +348,17 @@ class _Sheet:
 
     def group(self, mention: Mention, **more: Any) -> Senses | None:
         columns = self.categories(mention)
-        if any(is_measured(column) and column.decimals for column in columns) or (len(columns) > 1 and "filler" in mention):
+        if any(is_measured(column) and column.decimals for column in columns) or (
+            len(columns) > 1 and "filler" in mention
+        ):
             return None
         if len(columns) > 1 and all(map(is_measured, columns)):
             return None
         column = self.scene.only_one(mention, columns)
         # "By count" may name the value as well as the groups.
-        return {"group": Grouping(column=column.name)} | ({"column": (column.name,)} if is_measured(column) else {}) | more
+        return (
+            {"group": Grouping(column=column.name)} | ({"column": (column.name,)} if is_measured(column) else {}) | more
+        )
 
     def group_after(self, word: Mention, column: Mention) -> Senses | None:
         following = self.scene.text[word.end : column.start].lower().split()
@@ -254,7 +366,12 @@ class _Sheet:
 
     def further_group(self, first: Mention, _: Mention, column: Mention) -> Senses | None:
         """By line and shift. The two become one mention that holds the second as `and_group`."""
-        if not first.text.isascii() or "and_group" in first or "which" in first or any(map(is_measured, self.categories(column))):
+        if (
+            not first.text.isascii()
+            or "and_group" in first
+            or "which" in first
+            or any(map(is_measured, self.categories(column)))
+        ):
             return None
         second = self.group(column)
         return first.senses | {"and_group": second["group"]} if second else None

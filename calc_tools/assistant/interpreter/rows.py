@@ -99,26 +99,45 @@ def listed_column(draft: Draft) -> Grouping | None:
         if condition.op == "is" and len(condition.values) > 1 and condition.column not in taken:
             column = draft.scene.table.column(condition.column or "")
             if column.kind == "date":
-                return Grouping(column=column.name, period="month" if len(condition.values[0]) == 7 else "year" if len(condition.values[0]) == 4 else "day")
+                return Grouping(
+                    column=column.name,
+                    period="month"
+                    if len(condition.values[0]) == 7
+                    else "year"
+                    if len(condition.values[0]) == 4
+                    else "day",
+                )
             return Grouping(column=column.name)
     return None
 
 
 def fill_tallies(draft: Draft) -> None:
     """In a log of defects, "how many" and "the rate" are about its counts, and not about its rows."""
-    table, named = draft.scene.table, {name for each in draft.params.values() for name in (each if isinstance(each, list) else [each]) if isinstance(name, str)}
+    table, named = (
+        draft.scene.table,
+        {
+            name
+            for each in draft.params.values()
+            for name in (each if isinstance(each, list) else [each])
+            if isinstance(name, str)
+        },
+    )
     defects, inspected = column_holding(table, "defects"), column_holding(table, "inspected")
     counted = draft.parameter("count") or draft.parameter("value")
     as_rate = any(draft.parameter("size") in draft.cued(each) or "rate" in each for each in draft.clause.having("rate"))
     has_value = any(name in draft.params for name in ("value", "count", "columns")) or draft.earlier
     adds_up = counted is not None and (counted.name == "count" or not counted.many)
     of_rows = [each for each in draft.clause.having("rows") if "filler" not in each]
-    if counted and defects and not has_value and not of_rows and (adds_up or as_rate or draft.clause.having("defects")):
+    kinds = [each for each in (*draft.where, *draft.by) if each.column and holds(table.column(each.column), "kind")]
+    about_defects = as_rate or draft.clause.having("defects") or (kinds and draft.analysis.family == "basics")
+    if counted and defects and not has_value and not of_rows and (adds_up or about_defects):
         if defects.name not in named:
             draft.put(counted, defects.name)
     if counted and draft.parameter("count") and defects and draft.params.get("value") == [defects.name]:
         draft.params["count"] = draft.params.pop("value")
-    uses_defects = defects is not None and any(draft.params.get(name) in (defects.name, [defects.name]) for name in ("value", "count"))
+    uses_defects = defects is not None and any(
+        draft.params.get(name) in (defects.name, [defects.name]) for name in ("value", "count")
+    )
     if uses_defects:
         draft.clause.take("defects")
     wants_size = as_rate or ("count" in draft.params and draft.params.get("chart") != "c")

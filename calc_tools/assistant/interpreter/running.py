@@ -19,27 +19,40 @@ def run_all(requests: Sequence[Request], context: Context, progress: Progress) -
         try:
             reports.append(run(context.tables, request, context.conventions, today=context.today, progress=progress))
         except NeedsInput as needed:
-            return Answer("needs_input", (needed.message,), options=_options(requests, at, needed), draft=request)
+            is_unnamed = needed.parameter == "value" and needed.options and "value" not in request.params
+            text = msg("Which column do you mean?") if is_unnamed else needed.message
+            return Answer("needs_input", (text,), options=_options(requests, at, needed), draft=request)
         except Problem as problem:
             return Answer("declined", (problem.message,), draft=request)
         if new_table := reports[-1].new_table:
-            context = replace(context, tables=tuple(new_table if each.name == new_table.name else each for each in context.tables))
+            context = replace(
+                context, tables=tuple(new_table if each.name == new_table.name else each for each in context.tables)
+            )
     return Answer("answered", reports=tuple(reports))
 
 
 def _options(requests: Sequence[Request], at: int, needed: NeedsInput) -> tuple[Option, ...]:
-    parameter = next((each for each in find_analysis(requests[at].analysis).parameters if each.name == needed.parameter), None)
+    parameter = next(
+        (each for each in find_analysis(requests[at].analysis).parameters if each.name == needed.parameter), None
+    )
     if parameter is None:
         return ()
 
     def filled(label: Text, value: str | list[str]) -> Option:
         """The other requests that lack the same thing get it too."""
         lacking = [
-            index == at or (parameter.name not in each.params and any(p.name == parameter.name and p.required for p in find_analysis(each.analysis).parameters))
+            index == at
+            or (
+                parameter.name not in each.params
+                and any(p.name == parameter.name and p.required for p in find_analysis(each.analysis).parameters)
+            )
             for index, each in enumerate(requests)
         ]
         given = {parameter.name: list(value) if isinstance(value, list) else value}
-        return Option(label, tuple(each.with_params(**given) if lacks else each for each, lacks in zip(requests, lacking, strict=True)))
+        return Option(
+            label,
+            tuple(each.with_params(**given) if lacks else each for each, lacks in zip(requests, lacking, strict=True)),
+        )
 
     choices = parameter.about.choices
     options = [filled(choices[each].label if each in choices else each, each) for each in needed.options[:MOST_OPTIONS]]

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 from weakref import WeakKeyDictionary
 
 from calc_tools.assistant.interpreter.lexicon import Lexicon, analysis_names, keys_of, vocabulary, word_groups
@@ -40,7 +41,7 @@ def _add_column(lexicon: Lexicon, column: Column) -> None:
         lexicon.gather(phrase, "column", column.name)
     if column.unit:
         lexicon.add(column.unit, "own_unit")
-    parts = {key_of(part) for part in _parts(name)}
+    parts = {key_of(part) for part in _parts(name)} | ({name[-1]} if column.labels and is_hangul(name[-1]) else set())
     whole = {key_of(name), key_of(name).removesuffix("s")}
     for group in word_groups("alike").values():
         if not (whole | {part for part in parts if len(part) > 1}).isdisjoint(group):
@@ -97,14 +98,18 @@ def codes_in(text: str, table: Table) -> Iterator[Span]:
                 yield *found.span(), {"level": ((column.name, label),)}
 
 
-def settle(mentions: list[Mention]) -> None:
+def settle(mentions: list[Mention], table: Table) -> None:
     """Decide between a name on the sheet and an everyday word that is spelt alike."""
     for mention, following in zip(mentions, [*mentions[1:], None], strict=False):
         if mention.has("table", "own_unit") and not mention.has("column", "part", "level", "analysis", "quantity"):
             mention.senses["filler"] = True
         mention.drop("own_unit")
+        if mention.senses.keys() == {"meaning"}:  # the glossary has had its turn
+            mention.senses["filler"] = True
         if "alike" in mention:
-            mention.senses["part"] = mention.senses.pop("alike")
+            alike = mention.senses.pop("alike")  # "defects" is the count, or else the kind of defect
+            kinds = [name for name in mention.get("part", ()) if table.column(name).kind != table.column(alike[0]).kind]
+            mention.senses["part"] = (*alike, *kinds)
         if "column" in mention:
             mention.keep("column", "level", *_BESIDE)
         elif "level" in mention and _is_everyday_word(mention, following):
@@ -138,13 +143,22 @@ def respelt(text: str, mentions: list[Mention], table: Table) -> str:
     return text
 
 
+@cache
+def _worth_mending() -> set[str]:
+    """Never filler: a real word that was mended into filler would be a condition lost."""
+    kinds = {"verb", "month", "not_before", "spec", "order", "every"}
+    return {
+        key for key, senses in vocabulary().senses.items() if len(key) > 6 and key.isascii() and kinds & senses.keys()
+    }
+
+
 def _nearest_word(typed: str, names: list[str]) -> str | None:
     from rapidfuzz.distance import OSA
 
-    if not typed.isalpha() or len(typed) < 4:
+    if not typed.isalpha() or len(typed) < 4 or typed in vocabulary("arithmetic").words:
         return None
     own = {word.lower() for name in names for word in _WORD.findall(name)}
-    known = own | analysis_names().words | {word for word in vocabulary().words if len(word) > 5}
+    known = own | analysis_names().words | _worth_mending()
     near = {word for word in known if word[0] == typed[0] and OSA.distance(word, typed, score_cutoff=1) <= 1}
     near = {word for word in near if len(word) > 4 or sorted(word) == sorted(typed)}
     near = near & own or near

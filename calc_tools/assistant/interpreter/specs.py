@@ -17,6 +17,7 @@ from calc_tools.model.units import is_unit, unit_factor
 
 SPEC_PARAMETERS = ("lsl", "usl", "spec", "target", "tolerance")
 _SIGNS = {"over": "超", "at_least": "以上", "under": "未満", "at_most": "以下"}
+_GRADES = (Decimal("1.33"), Decimal("1.67"))
 _STRICT = ("over", "under")
 
 
@@ -32,6 +33,13 @@ def sort_bounds(draft: Draft) -> list[tuple[Mention, Column | None]]:
             draft.tested.append(owner)
             draft.use(owner)
         waiting.append((mention, column))
+    for mention in draft.clause.having(
+        "judged"
+    ):  # 「外径が規格内のものの重量」 judges one column and asks about another
+        earlier = [each for each in _number_columns(draft) if each.end <= mention.start]
+        if earlier and len(_number_columns(draft)) > 1:
+            draft.tested.append(earlier[-1])
+            draft.use(earlier[-1])
     return waiting
 
 
@@ -40,7 +48,9 @@ def fill_bounds(draft: Draft, waiting: list[tuple[Mention, Column | None]]) -> N
     for mention, owner in waiting:
         column = owner or (values[0] if len(values) == 1 else None)
         is_tested = any(column and column.name in each["column"] for each in draft.tested) and column not in values
-        if not is_tested and _is_spec(draft, mention):
+        if _is_about_index(draft, mention):
+            draft.use(mention)
+        elif not is_tested and _is_spec(draft, mention):
             _as_spec(draft, mention, values)
         elif _is_called_spec(draft, mention) and not is_tested and not draft.clause.having("only", "judged"):
             if draft.analysis.name == "describe":
@@ -49,10 +59,12 @@ def fill_bounds(draft: Draft, waiting: list[tuple[Mention, Column | None]]) -> N
             if not draft.clause.having("judged"):
                 draft.where += _conditions(column, mention["bounds"], mention["in_unit"])
                 draft.use(mention)
-    for mention in draft.clause.having("judged") if len(values) == 1 else ():
-        _choose_by_verdict(draft, mention, values[0])
+    judged = [column for each in draft.tested for column in _numeric(draft, each)] or values
+    for mention in draft.clause.having("judged") if len(judged) == 1 else ():
+        _choose_by_verdict(draft, mention, judged[0])
+    if draft.analysis.family != "basics":
+        draft.use(*(each for each in draft.clause.having("spec") if "bounds" not in each))
     if draft.parameter("lsl") or draft.parameter("tolerance"):
-        draft.clause.take("spec")
         _convert_sides(draft, values)
 
 
@@ -94,7 +106,27 @@ def _is_called_spec(draft: Draft, mention: Mention) -> bool:
     beside = any(draft.clause.next_to(mention, step, "spec") for step in (-1, 1))
     only_one_near = near and len([each for each in draft.clause.having("bounds") if _owner(draft, each)]) <= 1
     is_lent = mention in draft.clause.borrowed
-    return "written" in mention or beside or alone or is_lent or (only_one_near and len(draft.clause.having("bounds")) == 1)
+    return (
+        mention.has("written", "spec")
+        or beside
+        or alone
+        or is_lent
+        or (only_one_near and len(draft.clause.having("bounds")) == 1)
+    )
+
+
+def _is_about_index(draft: Draft, mention: Mention) -> bool:
+    """The 1.33 of "is Cpk over 1.33?" is no spec. The card shows the index, which answers that."""
+    (op, limits), beside = mention["bounds"][0], [draft.clause.next_to(mention, step, "analysis") for step in (-1, 1)]
+    is_grade = limits[0] in _GRADES and not mention["in_unit"]
+    is_called_spec = "spec" in mention or any(draft.clause.next_to(mention, step, "spec") for step in (-1, 1))
+    follows_index = beside[0] in draft.heads and 0 < limits[0] <= 2
+    return (
+        draft.analysis.name == "capability"
+        and op in ("over", "at_least", "under")
+        and not is_called_spec
+        and (is_grade or follows_index)
+    )
 
 
 def _is_spec(draft: Draft, mention: Mention) -> bool:
@@ -102,7 +134,9 @@ def _is_spec(draft: Draft, mention: Mention) -> bool:
         return False
     if _is_called_spec(draft, mention):
         return True
-    return not (draft.clause.next_to(mention, 1, "only") or draft.clause.next_to(mention, -1, "only") or "negated" in mention)
+    return not (
+        draft.clause.next_to(mention, 1, "only") or draft.clause.next_to(mention, -1, "only") or "negated" in mention
+    )
 
 
 def _as_spec(draft: Draft, mention: Mention, values: list[Column]) -> None:
@@ -117,7 +151,12 @@ def _as_spec(draft: Draft, mention: Mention, values: list[Column]) -> None:
         if op != "between":
             draft.clause.used.discard(mention)
         draft.params["tolerance"] = str(limits[-1] - limits[0])
-    elif len(bounds) == 1 and op != "between" and not _is_called_spec(draft, mention) and (op in _STRICT or draft.analysis.name == "spec_check"):
+    elif (
+        len(bounds) == 1
+        and op != "between"
+        and not _is_called_spec(draft, mention)
+        and (op in _STRICT or draft.analysis.name == "spec_check")
+    ):
         # In "how many are NG at 5 or more?" the limit is an upper one.
         sides = {"usl": msg("Upper spec limit"), "lsl": msg("Lower spec limit")}
         options = [Option(label, (draft.request(**{side: str(limits[0])}),)) for side, label in sides.items()]
@@ -147,7 +186,14 @@ def _in_unit_of(column: Column, value: Decimal, unit: str) -> Decimal:
     if factor is None and {unit, column.unit} <= {"度", "도", "°", "℃", "°C", "deg"}:
         return value
     if factor is None and unit.casefold() != column.unit.casefold().replace("·", ""):
-        raise Unclear(msg("{column} is in {unit}, not {other}. Give the number in {unit}.", column=column.name, unit=column.unit, other=unit))
+        raise Unclear(
+            msg(
+                "{column} is in {unit}, not {other}. Give the number in {unit}.",
+                column=column.name,
+                unit=column.unit,
+                other=unit,
+            )
+        )
     return value * (factor or 1)
 
 
@@ -175,7 +221,9 @@ def _choose_by_verdict(draft: Draft, mention: Mention, column: Column) -> None:
     elif inside and bounds:
         draft.where += _conditions(column, bounds, typed[0]["in_unit"] if typed else "")
     elif len(bounds) == 1:
-        draft.where += _conditions(column, (Bound(OPPOSITES[bounds[0].op], bounds[0].values),), typed[0]["in_unit"] if typed else "")
+        draft.where += _conditions(
+            column, (Bound(OPPOSITES[bounds[0].op], bounds[0].values),), typed[0]["in_unit"] if typed else ""
+        )
     else:
         return
     draft.use(mention, *typed, *draft.clause.having("spec"))

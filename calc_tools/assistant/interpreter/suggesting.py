@@ -14,7 +14,11 @@ _MOST_GROUPS = 12
 
 def suggestions(table: Table | None, language: Language, count: int = 4) -> tuple[str, ...]:
     questions = list(_for_table(table)) if table is not None and len(table) else []
-    questions += [msg("Mean and standard deviation of 10.02, 9.98, 10.05, 9.97"), msg("What is Cpk?"), msg("cosine of 30 degrees")]
+    questions += [
+        msg("Mean and standard deviation of 10.02, 9.98, 10.05, 9.97"),
+        msg("What is Cpk?"),
+        msg("cosine of 30 degrees"),
+    ]
     return tuple(map(Translator(language), questions[:count]))
 
 
@@ -33,7 +37,8 @@ def _for_table(table: Table) -> Iterator[Message]:
     groups = [
         column.name
         for column in table.columns
-        if (column.kind, column.role) == ("text", "value") and 1 < len(column.labels) <= min(_MOST_GROUPS, len(table) // 3)
+        if (column.kind, column.role) == ("text", "value")
+        and 1 < len(column.labels) <= min(_MOST_GROUPS, len(table) // 3)
     ]
     if defects and kind:
         yield msg("Pareto chart of {column} by {group}", column=defects.name, group=kind.name)
@@ -43,7 +48,9 @@ def _for_table(table: Table) -> Iterator[Message]:
         yield msg("Trend of {column} by week", column=defects.name)
     measured = [column for column in table.characteristics if _varies(column) and not is_tally(column)]
     if not measured:
-        yield from (msg("Total of {column}", column=column.name) for column in table.characteristics[:2] if _varies(column))
+        yield from (
+            msg("Total of {column}", column=column.name) for column in table.characteristics[:2] if _varies(column)
+        )
         return
     column = next((each for each in measured if each.spec), measured[0])
     if column.spec:
