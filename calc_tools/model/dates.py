@@ -17,11 +17,13 @@ _MONTH = (
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
 )
 _WEEKDAY = re.compile(
-    r"\([月火水木金土日월화수목금토일]\)|[月火水木金土日]曜日?|.요일|\(?\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b[,)]?",
+    r"\([月火水木金土日월화수목금토일]\)|[月火水木金土日]曜日?|.요일"
+    r"|\(?\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b[,)]?",
     re.I,
 )
 _TIME = re.compile(
-    r"(?:^|[ T,]+|(?<=[日일]))(?P<early>午前|午後|오전|오후)? ?(?P<hour>\d{1,2})(?::|[時시] ?)(?P<minute>\d{1,2})[分분]?"
+    r"(?:^|[ T,]+|(?<=[日일]))(?P<early>午前|午後|오전|오후)? ?"
+    r"(?P<hour>\d{1,2})(?::|[時시] ?)(?P<minute>\d{1,2})[分분]?"
     r"(?:[: ]?(?P<second>\d{1,2}(?:\.\d+)?)[秒초s]?)? ?(?P<late>[AP]M)? ?(?:Z|UTC|[+-]\d\d:?\d\d)?$",
     re.I,
 )

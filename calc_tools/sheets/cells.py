@@ -26,6 +26,13 @@ _MARK_CHOICES = (
     Choice(msg("1,250 is one thousand two hundred and fifty"), {"decimal_mark": "."}),
     Choice(msg("1,250 is one and a quarter"), {"decimal_mark": ","}),
 )
+_UNDECIDED_COMMA = msg(
+    "In {column} the comma may mark thousands or decimals, so these cells are not used until you choose: {cells}."
+)
+_PRESUMED_COMMA = msg("In {column} the comma was read as the decimal mark: {cells}.")
+_UNDECIDED_ORDER = msg(
+    "The dates in {column} can be read in more than one order, so they are not used until you choose: {cells}."
+)
 _ORDER_LABELS = {"ymd": msg("Year, month, day"), "dmy": msg("Day, month, year"), "mdy": msg("Month, day, year")}
 
 
@@ -155,13 +162,7 @@ def _quantities(
             else:
                 unsure[index] = mark is None or (habits.presumed and "," not in shown)
         quantities.append(by_comma if chosen == "," else None if unsure[index] else by_point)
-    if mark is None:
-        text = msg(
-            "In {column} the comma may mark thousands or decimals, so these cells are not used until you choose: {cells}."
-        )
-    else:
-        text = msg("In {column} the comma was read as the decimal mark: {cells}.")
-    cells.doubt(text, positions[unsure[which]], _MARK_CHOICES)
+    cells.doubt(_UNDECIDED_COMMA if mark is None else _PRESUMED_COMMA, positions[unsure[which]], _MARK_CHOICES)
     return quantities
 
 
@@ -179,11 +180,8 @@ def as_dates(name: str, cells: Cells, habits: Habits) -> Column:
             [Status.PRESENT if day else status_of_unread(text) for text, day in zip(texts, days, strict=True)], np.uint8
         )[which]
         if len(orders) > 1:
-            text = msg(
-                "The dates in {column} can be read in more than one order, so they are not used until you choose: {cells}."
-            )
             choices = tuple(Choice(_ORDER_LABELS[order], {"date_order": order}) for order in orders)
-            cells.doubt(text, np.flatnonzero(np.isnan(moments) & (status == Status.TEXT)), choices)
+            cells.doubt(_UNDECIDED_ORDER, np.flatnonzero(np.isnan(moments) & (status == Status.TEXT)), choices)
     status[~np.isnan(moments)] = Status.PRESENT
     values = np.rint(moments).astype("datetime64[ms]")
     return Column(name, "date", values, status, typed=cells.typed(status))

@@ -8,7 +8,7 @@ import numpy as np
 from calc_tools.model.decimals import Floats, shown_places
 from calc_tools.model.display import Num, significant
 from calc_tools.model.marks import read_mark
-from calc_tools.model.message import Message, msg
+from calc_tools.model.message import Message, Text, msg
 from calc_tools.model.spec import Spec
 from calc_tools.model.table import Column, Status, Table
 from calc_tools.sheets.layout.plan import Claim, Layout, Places
@@ -19,7 +19,7 @@ from calc_tools.sheets.words import means
 from calc_tools.stats.constants import d2
 
 _MOST_TOLD = 30
-_NAMES = {
+_NAMES: dict[str, Text] = {
     "mean": msg("check::the mean"),
     "sum": msg("check::the total"),
     "max": msg("check::the largest value"),
@@ -34,7 +34,8 @@ _NAMES = {
 
 def check_sheet(sheet: Sheet, layout: Layout, table: Table) -> list[Note]:
     """One note for each disagreement, or one that says how many figures agree."""
-    checked, notes = 0, []
+    checked = 0
+    notes: list[Note] = []
     by_capability = any(claim.what == "cpk" for claim in layout.claims)
     for claim in layout.claims:
         column = _column_of(claim, layout, table) if claim.what in ("cp", "cpk", "verdict") else None
@@ -127,9 +128,12 @@ def _figures(sheet: Sheet, claim: Claim, spec: Spec | None, layout: Layout) -> t
         decimals = 0 if what == "count" else 3 if what in ("cp", "cpk") else decimals
         cell = sheet.grid.address(*place)
         text = msg("{cell} gives {given} as {figure}, but the readings give {right}. {cause}").fill(
-            cell=cell, given=Num(float(given[index]), decimals), figure=_NAMES[what], right=Num(float(right[index]), decimals),
+            cell=cell,
+            given=Num(float(given[index]), decimals),
+            figure=_NAMES[what],
+            right=Num(float(right[index]), decimals),
             cause=_cause(sheet, claim, index, given[index : index + 1], readings[index : index + 1], spec, layout),
-        )  # fmt: skip
+        )
         notes.append(Note(text, cell, "warning"))
     return int(comparable.sum()), notes
 

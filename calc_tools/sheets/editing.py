@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 
@@ -38,7 +39,10 @@ def _fitted(column: Column, texts: list[str]) -> Column:
     add_text_rows(builder, [[text] for text in texts])
     grid = builder.grid("")
     found = read_column(
-        column.name, Cells(grid, grid.codes[:, 0], grid.numbers[:, 0]), Habits(date_order="ymd"), column.unit
+        column.name,
+        Cells(grid, grid.codes[:, 0], grid.numbers[:, 0]),
+        Habits(date_order="ymd", year=date.today().year),
+        column.unit,
     )
     values = np.full(len(column.values), {"number": np.nan, "date": None}.get(found.kind, -1), found.values.dtype)
     return replace(column, kind=found.kind, values=values, labels=(), unit=found.unit)
@@ -48,6 +52,8 @@ def _edited(column: Column, cells: list[tuple[int, int, str]]) -> Column:
     values, status, typed = column.values.copy(), column.status.copy(), dict(column.typed)
     bounds = None if column.bounds is None else column.bounds.copy()
     code_of = {label: code for code, label in enumerate(column.labels)}
+    known = np.flatnonzero(status == Status.PRESENT)
+    year = values[known[-1]].item().year if column.kind == "date" and len(known) else date.today().year  # for 4/1
     for row_id, position, text in cells:
         if column.kind == "number":
             number, found = number_of(text, read_quantity(text) or read_quantity(text, ","), column.unit)
@@ -57,7 +63,7 @@ def _edited(column: Column, cells: list[tuple[int, int, str]]) -> Column:
             if bounds is not None:
                 bounds[position] = number if found >= Status.BELOW else np.nan
         elif column.kind == "date":
-            moment = read_date(text) or read_date(text, "ymd")
+            moment = read_date(text) or read_date(text, "ymd", year)
             values[position], found = moment, Status.PRESENT if moment else status_of_unread(text)
         else:
             values[position] = code_of.setdefault(text, len(code_of)) if text else -1

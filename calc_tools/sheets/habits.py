@@ -26,9 +26,9 @@ class Habits:
     year: int | None = None
 
 
-def habits_of(grid: Grid, delimiter: str, corrections: Corrections) -> Habits:
+def habits_of(grid: Grid, delimiter: str, corrections: Corrections, wordless: Language) -> Habits:
     texts = grid.texts[: _SAMPLE * 4]
-    language = language_of(texts)
+    language = language_of(texts, wordless)
     codes, numbers = grid.codes[:_SAMPLE], grid.numbers[:_SAMPLE]
     shown = [decimal_mark_shown(text) for text in texts if "," in text]
     commas = shown.count(",")

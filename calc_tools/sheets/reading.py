@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from calc_tools.model.grid import Grid
-from calc_tools.model.message import msg
+from calc_tools.model.message import Language, msg
 from calc_tools.model.problem import Problem, Progress, no_progress
 from calc_tools.model.report import LEVELS
 from calc_tools.model.table import Source, Table
@@ -65,11 +65,15 @@ def read_file(
     *,
     sheet: str | None = None,
     progress: Progress = no_progress,
+    language: Language = "en",
 ) -> Reading:
-    """All visible sheets, or the one that is named. Raises Problem where there is no table to give."""
+    """All visible sheets, or the one that is named. Raises Problem where there is no table to give.
+
+    `language` is the user's, and counts only for cells that hold no words.
+    """
     corrections = corrections or Corrections()
     book = open_file(Path(path), sheet, corrections.encoding, lambda done: progress(0.8 * done))
-    reading = _read(book, str(path), corrections, progress)
+    reading = _read(book, str(path), corrections, progress, language)
     if corrections.encoding and book.encoding:  # the next file is first seen with the letters that were corrected away
         with suppress(Problem):
             return replace(reading, form=read_file(path, sheet=sheet).form)
@@ -77,14 +81,20 @@ def read_file(
 
 
 def read_paste(
-    formats: Mapping[str, bytes], corrections: Corrections | None = None, *, progress: Progress = no_progress
+    formats: Mapping[str, bytes],
+    corrections: Corrections | None = None,
+    *,
+    progress: Progress = no_progress,
+    language: Language = "en",
 ) -> Reading:
     """`formats` is what the clipboard offers, by MIME type. Plain text is UTF-8."""
-    return _read(open_paste(formats, lambda done: progress(0.8 * done)), "", corrections or Corrections(), progress)
+    return _read(
+        open_paste(formats, lambda done: progress(0.8 * done)), "", corrections or Corrections(), progress, language
+    )
 
 
-def _read(book: Book, file: str, corrections: Corrections, progress: Progress) -> Reading:
-    found = [_lay_out(grid, book, corrections) for grid in book.grids]
+def _read(book: Book, file: str, corrections: Corrections, progress: Progress, language: Language) -> Reading:
+    found = [_lay_out(grid, book, corrections, language) for grid in book.grids]
     share_specs([layout for _, layouts, _ in found for layout in layouts])
     real = [x for _, layouts, _ in found for x in layouts if len(x) and not x.is_cover]
     real = real or [x for _, layouts, _ in found for x in layouts if len(x)]
@@ -112,10 +122,12 @@ def _read(book: Book, file: str, corrections: Corrections, progress: Progress) -
     return Reading(tuple(sheets), tuple(notes), form, corrections, book.sheet_names, book.encoding)
 
 
-def _lay_out(grid: Grid, book: Book, corrections: Corrections) -> tuple[Sheet, list[Layout], str]:
+def _lay_out(grid: Grid, book: Book, corrections: Corrections, language: Language) -> tuple[Sheet, list[Layout], str]:
     """The form is known by the uncorrected layout, which is all that the next file has to show."""
     sheet = Sheet.of(
-        grid, habits_of(grid, book.delimiter, corrections), grid.hidden_rows if corrections.skip_hidden_rows else ()
+        grid,
+        habits_of(grid, book.delimiter, corrections, language),
+        grid.hidden_rows if corrections.skip_hidden_rows else (),
     )
     layouts = find_layouts(sheet, LayoutFix(), book.tidy)
     form = _signature(form_of(layouts)) or _NO_FORM

@@ -11,6 +11,12 @@ from calc_tools.model.table import Column, Table
 from calc_tools.sheets.notes import MOST_NAMED, Note, first_few
 
 _CODE = re.compile(r"9{3,}[89]?|32767|32768|65535|99")  # digits alone: 99.999, 999.8 and 9.9E+37
+_CODES = msg(
+    "{column} has values that look like an instrument's error code: {cells}. They are kept; leave them out if they are."
+)
+_SLIPS = msg(
+    "{column} is usually about {usual}, so the decimal point may have slipped in: {cells}. They are kept as they are."
+)
 _SAMPLE = 2000
 _FAR = 8  # robust standard deviations
 
@@ -35,22 +41,7 @@ def _of_column(column: Column) -> list[Note]:
         if len(far) <= max(1, len(column.values) // 5)
         else np.zeros(len(far), bool)
     )
-    usual = Num(middle, column.decimals)
-    texts = (
-        (
-            far[codes],
-            msg(
-                "{column} has values that look like an instrument's error code: {cells}. They are kept; leave them out if they are."
-            ),
-        ),
-        (
-            far[slips],
-            msg(
-                "{column} is usually about {usual}, so the decimal point may have slipped in: {cells}. They are kept as they are.",
-                usual=usual,
-            ),
-        ),
-    )
+    texts = ((far[codes], _CODES), (far[slips], _SLIPS.fill(usual=Num(middle, column.decimals))))
     return [_note(column, positions, text) for positions, text in texts if len(positions)]
 
 

@@ -124,7 +124,7 @@ class CellsView(QTableView):
                 np.searchsorted(grid.rows, int(found[2]) - 1),
                 np.searchsorted(grid.columns, column_number(found[1])),
             )
-            self.setCurrentIndex(self.cells.index(*map(int, place)))
+            self.setCurrentIndex(self.cells.index(int(place[0]), int(place[1])))
             self.scrollTo(self.currentIndex(), QAbstractItemView.ScrollHint.PositionAtCenter)
 
 

@@ -9,7 +9,15 @@ from pathlib import Path
 from tests.benchmarks.timing import KENZAN, ROOT, Timing, whole_process
 
 HEADER = ["Date", "Lot", "Line", "Machine", *(f"Size {letter} (mm)" for letter in "ABCDEFGH")]
-REFUSED = "import sys; from calc_tools.sheets.reading import read_file, Problem\ntry: read_file(sys.argv[1])\nexcept Problem: pass\nelse: sys.exit(1)"
+REFUSED = """
+import sys
+from calc_tools.sheets.reading import Problem, read_file
+try:
+    read_file(sys.argv[1])
+    sys.exit(1)
+except Problem:
+    pass
+"""
 
 
 def rows(count):

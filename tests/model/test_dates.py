@@ -7,8 +7,10 @@ from calc_tools.model.dates import month_in, read_date
 
 @pytest.mark.parametrize(
     "text",
-    ["2024-04-01", "2024/4/1", "2024.4.1", "2024. 4. 1.", "２０２４年４月１日(月)", "2024년 4월 1일", "令和6年4月1日", "R6.4.1",
-     "01.04.2024", "1 Apr 2024", "1-Apr-24", "April 1st, 2024", "Monday, April 1, 2024"],
+    [
+        "2024-04-01", "2024/4/1", "2024.4.1", "2024. 4. 1.", "２０２４年４月１日(月)", "2024년 4월 1일",
+        "令和6年4月1日", "R6.4.1", "01.04.2024", "1 Apr 2024", "1-Apr-24", "April 1st, 2024", "Monday, April 1, 2024",
+    ],
 )  # fmt: skip
 def test_spellings_of_one_day(text):
     assert read_date(text) == datetime(2024, 4, 1)

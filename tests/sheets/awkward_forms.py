@@ -2,7 +2,7 @@
 
 from statistics import mean, stdev
 
-from tests.sheets.forms import Series, days, form, in_rows, line, lines, readings
+from tests.sheets.forms import Series, days, form, in_rows, line, lines, readings, spread
 
 A, B, C = readings(10, 10, 0.02, 2), readings(10, 50, 0.05, 2), readings(10, 0.012, 0.003, 3)
 MANY = readings(50, 12.5, 0.03, 2)
@@ -152,7 +152,7 @@ LOT|외경 (10±0.1)|<|<|<|전장 (50±0.2)|<|<|<
 
 @form
 def figures_beside_the_table():
-    side = ["規格上限|10.1", "規格下限|9.9", f"平均|{mean(A)}", f"σ|{stdev(A)}", "Cpk|1.5", *[""] * 6]
+    side = ["規格上限|10.1", "規格下限|9.9", f"平均|{mean(A)}", f"σ|{stdev(A)}", "Cpk|2.41", *[""] * 6]
     return lines(["No", *range(1, 11)], ["外径", *A], [""] * 11, side), [Series("外径", A, 9.9, 10.1)]
 
 
@@ -241,7 +241,7 @@ def wall_chart_with_plain_numbers():
 군번호|{line(range(1, 13))}
 {lines(range(1, 5), list(zip(*groups, strict=True)))}
 평균|{line([mean(x) for x in groups])}
-범위|{line([round(max(x) - min(x), 1) for x in groups])}
+범위|{line([spread(x) for x in groups])}
 """
     return text, [Series("硬度", values, 28, 34)]
 
@@ -352,7 +352,7 @@ Xbar-R Chart
 Characteristic|Slot width|Nominal|12.5|Tolerance|±0.1
 
 Subgroup|A|B|C|D|E|Xbar|R
-{lines(range(1, 11), groups, [mean(x) for x in groups], [round(max(x) - min(x), 2) for x in groups])}
+{lines(range(1, 11), groups, [mean(x) for x in groups], [spread(x) for x in groups])}
 """
     return text, [Series("Slot width", MANY, 12.4, 12.6)]
 
@@ -360,7 +360,7 @@ Subgroup|A|B|C|D|E|Xbar|R
 @form
 def group_means_between_the_rows():
     rows = [
-        f"{lines([name, *'^^^^'], range(1, 6), x, y)}\n^|平均|{mean(x)}|{mean(y)}\n^|R|{round(max(x) - min(x), 2)}|{round(max(y) - min(y), 2)}"
+        f"{lines([name, *'^^^^'], range(1, 6), x, y)}\n^|平均|{mean(x)}|{mean(y)}\n^|R|{spread(x)}|{spread(y)}"
         for name, x, y in (("1号機", A[:5], B[:5]), ("2号機", A[5:], B[5:]))
     ]
     return "設備|No|外径|全長\n" + "\n".join(rows), [Series("外径", A), Series("全長", B)]

@@ -32,6 +32,10 @@ def readings(count, centre, sd, places):
     return [round(draw.gauss(centre, sd), places) for _ in range(count)]
 
 
+def spread(values):
+    return round(max(values) - min(values), 6)
+
+
 def line(*cells):
     flat = [x for cell in cells for x in (cell if isinstance(cell, list | tuple | range) else [cell])]
     return "|".join(map(str, flat))
@@ -178,7 +182,7 @@ def image_gauge_export():
 上限公差|||0.05|0.02|1
 下限公差|||-0.05|-0.02|-1
 単位|||mm|mm|°
-{lines([f"2025/03/04 09:{n:02}:10" for n in range(15)], [f"{n:04}" for n in range(15)], ["OK"] * 15, width, pitch, angle)}
+{lines([f"2025/03/04 09:{n:02}:10|{n:04}|OK" for n in range(15)], width, pitch, angle)}
 """
     return text, [
         Series("端子幅", width, 4.45, 4.55),

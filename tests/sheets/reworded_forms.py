@@ -3,7 +3,7 @@
 from statistics import mean, stdev
 
 from tests.sheets.awkward_forms import MANY, A, B, C
-from tests.sheets.forms import Series, days, form, in_rows, line, lines, readings
+from tests.sheets.forms import Series, days, form, in_rows, line, lines, readings, spread
 
 BOTH = [Series("外径", A, 9.9, 10.1), Series("全長", B, 49.8, 50.2)]
 FIVE = [Series("外径", A[:5], 9.9, 10.1), Series("全長", B[:5], 49.8, 50.2)]
@@ -25,19 +25,40 @@ Indice|1.61|1.42
 
 @form
 def max_and_min_at_both_ends():
-    text = f"|外径|全長\nMAX|10.1|50.2\nMIN|9.9|49.8\n{lines(range(1, 11), A, B)}\nMAX|{max(A)}|{max(B)}\nMIN|{min(A)}|{min(B)}\n不良率|0%|0%"
+    text = f"""
+|外径|全長
+MAX|10.1|50.2
+MIN|9.9|49.8
+{lines(range(1, 11), A, B)}
+MAX|{max(A)}|{max(B)}
+MIN|{min(A)}|{min(B)}
+不良率|0%|0%
+"""
     return text, BOTH
 
 
 @form
 def tolerances_in_brackets():
-    text = f"測定箇所|外径|全長\n図面寸法|φ10|50\n公差(+)|0.1|0.2\n公差(-)|0.1|0.2\n測定器|マイクロ|ノギス\n{lines([f'#{n}' for n in range(1, 11)], A, B)}"
+    text = f"""
+測定箇所|外径|全長
+図面寸法|φ10|50
+公差(+)|0.1|0.2
+公差(-)|0.1|0.2
+測定器|マイクロ|ノギス
+{lines([f"#{n}" for n in range(1, 11)], A, B)}
+"""
     return text, BOTH
 
 
 @form
 def numbered_columns_over_their_names():
-    text = f"測定No.|1|2|3\n測定項目|外径|全長|振れ\n規格上限値(USL)|10.1|50.2|0.03\n規格下限値(LSL)|9.9|49.8|\n{lines([f'n={n}' for n in range(1, 11)], A, B, C)}"
+    text = f"""
+測定No.|1|2|3
+測定項目|外径|全長|振れ
+規格上限値(USL)|10.1|50.2|0.03
+規格下限値(LSL)|9.9|49.8|
+{lines([f"n={n}" for n in range(1, 11)], A, B, C)}
+"""
     return text, [*BOTH, Series("振れ", C, None, 0.03)]
 
 
@@ -45,8 +66,8 @@ def numbered_columns_over_their_names():
 def report_with_extra_columns():
     text = f"""
 区分|管理No|特性|ランク|下限|上限|n数|試料①|試料②|試料③|試料④|試料⑤|X̄|バラツキ幅|NG数|合否
-寸法|101|外径|A|9.9|10.1|5|{line(A[:5], mean(A[:5]), round(max(A[:5]) - min(A[:5]), 2))}|0|合
-^|102|全長|B|49.8|50.2|5|{line(B[:5], mean(B[:5]), round(max(B[:5]) - min(B[:5]), 2))}|0|合
+寸法|101|外径|A|9.9|10.1|5|{line(A[:5], mean(A[:5]), spread(A[:5]))}|0|合
+^|102|全長|B|49.8|50.2|5|{line(B[:5], mean(B[:5]), spread(B[:5]))}|0|合
 """
     return text, FIVE
 
@@ -98,7 +119,7 @@ X̄-R 관리도 자료표
 
 일시|군번호|측정치|<|<|<|<|계|평균치|범위
 ^|^|1|2|3|4|5|^|^|^
-{lines(days(10), range(1, 11), groups, [round(sum(x), 2) for x in groups], [mean(x) for x in groups], [round(max(x) - min(x), 2) for x in groups])}
+{lines(days(10), range(1, 11), groups, [(round(sum(x), 2), mean(x), spread(x)) for x in groups])}
 """
     return text, [Series("두께", MANY, 12.4, 12.6)]
 
@@ -116,7 +137,7 @@ Operator|<|{line(["JS", "MK"] * 5)}
 {lines(["Readings", *"^^^^"], range(1, 6), list(zip(*groups, strict=True)))}
 Sum|<|{line([round(sum(x), 2) for x in groups])}
 Average|<|{line([mean(x) for x in groups])}
-Range|<|{line([round(max(x) - min(x), 2) for x in groups])}
+Range|<|{line([spread(x) for x in groups])}
 Notes|<|||tool change
 """
     return text, [Series("Groove width", MANY, 12.4, 12.6)]
@@ -140,7 +161,12 @@ Signed||{line(["AB"] * 10)}
 def check_sheet_with_days_down():
     week = list("土日月火水木金土日月")
     cells = [line(a, b) if day not in "土日" else "休|休" for day, a, b in zip(week, A, B, strict=True)]
-    text = f"日常点検 2025年3月\n日|曜日|外径|全長|担当\n基準||9.9～10.1|49.8～50.2\n{lines(range(1, 11), week, cells, ['森'] * 10)}"
+    text = f"""
+日常点検 2025年3月
+日|曜日|外径|全長|担当
+基準||9.9～10.1|49.8～50.2
+{lines(range(1, 11), week, cells, ["森"] * 10)}
+"""
     kept = [index for index, day in enumerate(week) if day not in "土日"]
     return text, [Series("外径", [A[x] for x in kept], 9.9, 10.1), Series("全長", [B[x] for x in kept], 49.8, 50.2)]
 
@@ -196,7 +222,8 @@ def pages_without_row_numbers():
 def subtotals_in_the_second_column():
     made, bad = readings(6, 900, 50, 0), readings(6, 9, 2, 0)
     parts = [
-        f"{lines([name, '', ''], days(3), made[n : n + 3], bad[n : n + 3])}\n|{name} 계|{sum(made[n : n + 3])}|{sum(bad[n : n + 3])}"
+        f"{lines([name, '', ''], days(3), made[n : n + 3], bad[n : n + 3])}\n"
+        f"|{name} 계|{sum(made[n : n + 3])}|{sum(bad[n : n + 3])}"
         for name, n in (("1라인", 0), ("2라인", 3))
     ]
     return "라인|일자|생산수|불량수\n" + "\n".join(parts) + f"\n총 합계||{sum(made)}|{sum(bad)}", [

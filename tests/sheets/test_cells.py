@@ -61,7 +61,8 @@ def test_identifiers_keep_their_spelling(saved):
 def test_roles(paste):
     (table,) = paste("No.|ロット|群|score|判定|備考\n1|2401|1|90|○|\n2|2402|1|70|NG|再測").tables
     assert [(x.kind, x.role) for x in table.columns] == [
-        ("number", "identifier"), ("number", "lot"), ("number", "subgroup"), ("number", "value"), ("mark", "value"), ("text", "remark"),
+        ("number", "identifier"), ("number", "lot"), ("number", "subgroup"), ("number", "value"), ("mark", "value"),
+        ("text", "remark"),
     ]  # fmt: skip
 
 

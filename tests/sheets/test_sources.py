@@ -198,7 +198,8 @@ def test_a_long_read_reports_progress_and_stops(tmp_path):
 def test_sqlite(tmp_path):
     path = tmp_path / "plant #1.db"
     with closing(sqlite3.connect(path)) as database:
-        database.executescript('''CREATE TABLE "a ""b""" (day, x); INSERT INTO "a ""b""" VALUES ('2025-03-01', 1.5), ('2025-03-02', NULL);
+        database.executescript('''CREATE TABLE "a ""b""" (day, x);
+            INSERT INTO "a ""b""" VALUES ('2025-03-01', 1.5), ('2025-03-02', NULL);
             CREATE TABLE kinds (name, n); INSERT INTO kinds VALUES ('合計', 3);''')
     before = path.read_bytes()
     assert [table.name for table in read_file(path).tables] == ['a "b"', "kinds"]
@@ -223,7 +224,8 @@ def test_merges_in_ods(tmp_path):
         archive.writestr("META-INF/manifest.xml", "<manifest/>")
         archive.writestr(
             "content.xml",
-            f'<office:document-content {spaces}><table:table table:name="S">{body}</table:table></office:document-content>',
+            f'<office:document-content {spaces}><table:table table:name="S">{body}</table:table>'
+            "</office:document-content>",
         )
     assert columns(read_file(tmp_path / "a.ods")) == {"x": [1.5, 2.5], "who": ["A", "A"]}
 

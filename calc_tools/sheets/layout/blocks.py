@@ -9,12 +9,14 @@ import numpy as np
 from calc_tools.model.grid import Indexes
 from calc_tools.sheets.layout.headers import find_header, numbers_samples
 from calc_tools.sheets.layout.sheet import BLANK, DATE, NUMBER, SPEC, TEXT, Lines, Sheet, indexes
+from calc_tools.sheets.layout.strips import side_by_side
 from calc_tools.sheets.words import FACTS, SPEC_PARTS, STATISTICS, means
 
 _SEARCHED = 1500  # rows in which a header of numbers is looked for
 _MOST_BLOCKS = 500
 _PAGE = re.compile(
-    r"\d+ ?/ ?\d+|(?i:page|p\.) ?\d+( of \d+)?|\d+ ?(頁|ページ|枚目|쪽|페이지)|[(（](続き|つづき|계속|(?i:cont.*))[)）]|\s"
+    r"\d+ ?/ ?\d+|(?i:page|p\.) ?\d+( of \d+)?"
+    r"|\d+ ?(頁|ページ|枚目|쪽|페이지)|[(（](続き|つづき|계속|(?i:cont.*))[)）]|\s"
 )
 
 
@@ -41,7 +43,7 @@ def find_blocks(sheet: Sheet, rows: Lines, columns: list[int]) -> list[Block]:
     blocks = []
     for block in _one_under_another(sheet, indexes(rows), columns):
         block.columns = used_columns(sheet, block)
-        strips = _side_by_side(sheet, block)
+        strips = side_by_side(sheet, block.head, block.body, block.columns)
         if len(strips) == 1:
             blocks.append(block)
             continue
@@ -51,8 +53,7 @@ def find_blocks(sheet: Sheet, rows: Lines, columns: list[int]) -> list[Block]:
 
 
 def used_columns(sheet: Sheet, block: Block) -> list[int]:
-    used = sheet.part(block.head, block.columns).any(0) | sheet.part(block.body, block.columns).any(0)
-    return [column for column, has in zip(block.columns, used, strict=True) if has]
+    return sorted({*sheet.holding(block.head, block.columns), *sheet.holding(block.body, block.columns)})
 
 
 def _one_under_another(sheet: Sheet, rows: Indexes, columns: list[int]) -> list[Block]:
@@ -282,41 +283,5 @@ def _of_text(sheet: Sheet, rows: Indexes, columns: list[int]) -> list[Block]:
     part = sheet.part(rows[:50], columns)
     counts = (part != BLANK).sum(1)
     first = int(np.argmax(counts > counts.max() * 0.6))
-    named = (len(rows) > first + 1 or counts[first] > 1) and bool((part[first] == TEXT).any())
+    named = bool((len(rows) > first + 1 or counts[first] > 1) and (part[first] == TEXT).any())
     return [Block([int(rows[first])] * named, [rows[first + named :]], columns, rows[:first].tolist())]
-
-
-def _side_by_side(sheet: Sheet, block: Block) -> list[list[int]]:
-    """The block's columns, cut where one table ends and another begins."""
-    if not len(block.body) or len(block.columns) < 2:
-        return [block.columns]
-    rows = indexes([*block.head, *block.body[:2000]])
-    part = sheet.part(rows, block.columns)
-    # A footnote under an empty column does not join its neighbours.
-    full = part[(part != BLANK).sum(1) > 1]
-    used = [x for x, has in zip(block.columns, full.any(0), strict=True) if has] or block.columns
-    names = {x: sheet.label(block.head[-1], x) if block.head else "" for x in block.columns}
-    strips = [[used[0]]]
-    for before, column in pairwise(used):
-        spaced = column > before + 1 and not any((row, column - 1) in sheet.anchors for row in rows[:8].tolist())
-        again = (
-            names[column] == names[strips[-1][0]]
-            and len(strips[-1]) > 1
-            and bool(sheet.sorts[block.head, column].any())
-            and means(names[column], "number", "date", "time", "item", "lot", "subgroup")
-        )
-        if again or (spaced and _stands_alone(sheet, rows, strips[-1], [x for x in used if x >= column], names)):
-            strips.append([])
-        strips[-1].append(column)
-    return strips
-
-
-def _stands_alone(sheet: Sheet, rows: Indexes, left: list[int], rest: list[int], names: dict[int, str]) -> bool:
-    right = [x for index, x in enumerate(rest) if x == rest[0] + index]
-    if means(names[right[0]], "number", "date", "time", "item", "subgroup") and len(right) > 1:
-        return len(left) > 1
-    if any(means(names[x], "item", *SPEC_PARTS) for x in left) and names[right[0]]:
-        return False
-    first, second = (np.flatnonzero(sheet.part(rows, side).any(1)) for side in (left, right))
-    labelled = sheet.usual_sorts(rows, right[:1])[right[0]] == TEXT
-    return len(right) > 1 and (first[0] != second[0] or first[-1] != second[-1]) and (labelled or not names[right[0]])

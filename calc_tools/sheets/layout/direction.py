@@ -159,7 +159,7 @@ def runs_across(found: Survey) -> bool:
             item is not None and wide and not _are_serials(frame, item)
         )
     keyed = any(found.usual[x] == DATE for x in frame.columns)
-    varied = any(len(set(sheet.grid.text(row, x) for row in frame.body.tolist()) - {""}) > 1 for x in limits)
+    varied = any(len({sheet.grid.text(row, x) for row in frame.body.tolist()} - {""}) > 1 for x in limits)
     if (
         limits
         and not keyed

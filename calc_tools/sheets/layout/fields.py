@@ -16,6 +16,7 @@ from calc_tools.sheets.layout.direction import headers_of
 from calc_tools.sheets.layout.frame import Frame
 from calc_tools.sheets.layout.labels import one_line, read_label, unit_in
 from calc_tools.sheets.layout.plan import Claim, Field, Layout
+from calc_tools.sheets.layout.row_labels import filled_down, numbers_rows, sample_labels, through_merges
 from calc_tools.sheets.layout.sheet import ABSENT, BLANK, DATE, NUMBER, SPEC, TEXT, Sheet, indexes
 from calc_tools.sheets.layout.specs import Part, Setting, assemble, is_unsigned
 from calc_tools.sheets.notes import Note
@@ -55,7 +56,7 @@ def add_fields(frame: Frame, layout: Layout) -> None:
     owners = _owners(frame, columns, usual)
     parts = {x: _parts(frame, [each for each in columns if owners[each] == x]) for x in columns if owners[x] == x}
     unsigned = is_unsigned(list(parts.values()), sheet.decimal_mark)
-    layout.fields = [field for x in frame.labels if (field := _sample_labels(frame, x, usual[x]))]
+    layout.fields = [field for x in frame.labels if (field := sample_labels(frame, x, usual[x]))]
     leading = True
     for column, own in parts.items():
         if (
@@ -70,12 +71,12 @@ def add_fields(frame: Frame, layout: Layout) -> None:
         is_label = usual[column] in (TEXT, DATE) or (
             not field.unit and means(field.name, "subgroup", "lot", "number", "date", "time")
         )
-        counts = column == frame.columns[0] and _numbers_rows(frame, column, field)
+        counts = column == frame.columns[0] and numbers_rows(frame, column, field)
         leading = leading and (is_label or counts or usual[column] == BLANK)
         if leading:
-            field = _filled_down(sheet, replace(field, is_label=True, role="identifier" if counts else None))
+            field = filled_down(sheet, replace(field, is_label=True, role="identifier" if counts else None))
         elif is_label:
-            field = _through_merges(sheet, field)
+            field = through_merges(sheet, field)
         if own and usual[column] in (NUMBER, SPEC, BLANK) and not (leading and usual[column] != BLANK):
             field = with_spec(sheet, field, own, unsigned, layout)
         layout.fields.append(field)
@@ -87,21 +88,6 @@ def add_fields(frame: Frame, layout: Layout) -> None:
     layout.spec_cells += [(row, x) for row in about for x in frame.columns]
     layout.header_cells += [(row, x) for row in (*frame.head, *units) for x in frame.columns]
     layout.header_cells += [(row, x) for x in frame.labels for row in frame.body.tolist()]
-
-
-def _numbers_rows(frame: Frame, column: int, field: Field) -> bool:
-    """1, 2, 3 in a first column that has no name of its own, or that also holds the labels of spec and summary rows."""
-    sheet = frame.sheet
-    shared = any(sheet.sorts[row, column] == TEXT for row in frame.roles) or means(field.name, "item")
-    if (
-        len(frame.columns) < 2
-        or not frame.head
-        or field.unit
-        or not (shared or not field.leaf)
-        or means(field.name, "subgroup", "lot", "date")
-    ):
-        return False
-    return bool((np.diff(sheet.numbers(frame.body, column)) == 1).all())
 
 
 def _settle_extremes(frame: Frame, usual: dict[int, int]) -> None:
@@ -232,62 +218,6 @@ def _are_deviations(spec: Spec, middle: float | None) -> bool:
         return False
     reach = float(max(abs(spec.upper - spec.target), abs(spec.lower - spec.target)))
     return abs(middle) <= 2 * reach and 10 * reach < abs(spec.target)
-
-
-def _sample_labels(frame: Frame, column: int, usual: int) -> Field | None:
-    """What was a header row: sample numbers, days or lots."""
-    sheet = frame.sheet
-    texts = {sheet.label(row, column) for row in frame.body.tolist()} - {""}
-    if not texts or all(means(text, "reading") for text in texts) or all(means(text, "weekday") for text in texts):
-        return None
-    corners = [one_line(sheet.grid.text(row, column)) for row in frame.head]
-    corner = next(
-        (text for text in corners if means(text, "date", "time", "lot", "subgroup")),
-        corners[0] if len(corners) == 1 else "",
-    )
-    corner = re.split(r"[＼\\]", corner)[-1]
-    own = corner and not means(corner, "item") and corner.lower().strip(".") != "no"
-    what = "date" if usual == DATE else "shift" if all(means(text, "shift") for text in texts) else "sample"
-    name = corner if own else column_name(what, sheet.habits.language)
-    field = Field(name, frame.body, np.broadcast_to(np.int32(column), len(frame.body)), is_label=True, leaf=name)
-    return _filled_down(sheet, field if own or what != "sample" else replace(field, role="identifier"))
-
-
-def _through_merges(sheet: Sheet, field: Field) -> Field:
-    rows = field.rows
-    for top, left, bottom, right in sheet.grid.merges:
-        if (
-            bottom > top
-            and len(rows)
-            and left <= field.columns[0] <= right
-            and left == field.columns[0]
-            and top >= field.rows[0]
-        ):
-            rows = rows.copy() if rows is field.rows else rows
-            rows[slice(*np.searchsorted(field.rows, (top, bottom + 1)))] = top
-    return replace(field, rows=rows)
-
-
-def _filled_down(sheet: Sheet, field: Field) -> Field:
-    """A day or lot that is written on its first row alone holds for the rows below."""
-    field = _through_merges(sheet, field)
-    if not len(field.rows) or means(field.name, "remark"):
-        return field
-    column = int(field.columns[0])
-    own = sheet.sorts[:, column][field.rows] != BLANK
-    if not own[0] or own.mean() > 0.75:
-        return field
-    rows = field.rows[own]
-    same = (
-        (np.diff(sheet.grid.codes[rows, column]) == 0)
-        & ~(np.abs(np.diff(sheet.grid.numbers[rows, column])) > 0)
-        & (np.diff(rows) == 1)
-    )
-    if same.any() or (
-        len(rows) == 1 and sheet.sorts[rows[0], column] == TEXT and not means(field.name, "lot", "part", "item")
-    ):
-        return field
-    return replace(field, rows=field.rows[np.maximum.accumulate(np.where(own, np.arange(len(own)), 0))])
 
 
 def _claims(frame: Frame, column: int) -> list[Claim]:

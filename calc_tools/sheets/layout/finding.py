@@ -209,7 +209,7 @@ def _drop_unfilled_end(sheet: Sheet, layout: Layout) -> None:
 
 def _cells_around(sheet: Sheet, layout: Layout, layouts: list[Layout], taken: np.ndarray) -> list[Cell]:
     """The filled cells outside all tables that may speak of this one, the nearest last."""
-    top, left, bottom, right = layout.box
+    top, _, bottom, _ = layout.box
     first = min(each.box[0] for each in layouts)
     ceiling = max([each.box[2] + 1 for each in layouts if each.box[2] < top], default=0)
     beside = [each.box for each in layouts if each is not layout and each.box[0] <= bottom and each.box[2] >= top]

@@ -61,15 +61,9 @@ def numbers_samples(sheet: Sheet, row: int, columns: Lines, headings: set[int]) 
 
 def find_header(sheet: Sheet, above: list[int], first_rows: Lines, columns: Lines, headings: set[int]) -> list[int]:
     """The header among the filled rows `above` some data, or []."""
-    part = sheet.part(first_rows[:_LOOKED_AT], columns)
-    valued = [
-        int(x)
-        for x, has in zip(
-            columns, np.isin(part, (NUMBER, DATE) if (part == NUMBER).any() else (DATE, SPEC)).any(0), strict=True
-        )
-        if has
-    ]
-    used = [int(x) for x, has in zip(columns, part.any(0), strict=True) if has]
+    rows = first_rows[:_LOOKED_AT]
+    valued = sheet.holding(rows, columns, DATE, NUMBER if sheet.holding(rows, columns, NUMBER) else SPEC)
+    used = sheet.holding(rows, columns)
     candidates = above[::-1][:40]
     lowest = next((row for row in candidates if row in headings or _names(sheet, row, valued, used)), None)
     if lowest is None:

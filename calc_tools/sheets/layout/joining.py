@@ -51,7 +51,7 @@ def _keys(sheet: Sheet, field: Field) -> np.ndarray:
         ]
         return np.array([milliseconds(day) for day in days if day])
     values = field_numbers(sheet, field)
-    return values[np.isfinite(values)]
+    return np.compress(np.isfinite(values), values)
 
 
 def _joined(first: Layout, second: Layout) -> Layout:

@@ -46,10 +46,11 @@ def sort_lines(frame: Frame) -> None:
     odd |= _has_total_label(sheet, body, [x for x in frame.columns if usual[x] == TEXT][:3])
     labels = {row: _labels(sheet, row, frame.columns) for row in body[odd][-20_000:].tolist()}
     found = {row: role for row, cells in labels.items() if (role := role_of([sheet.label(row, x) for x in cells]))}
-    for position, row in enumerate(body[:6].tolist()):
-        if row not in found and frame.head and valued and all(x in found for x in body[:position].tolist()):
-            if role := _role_by_content(sheet, row, valued, found.get(row - 1, ""), frame.columns):
-                found[row], labels[row] = role, []
+    for row in body[:6].tolist() if frame.head and valued else ():
+        if row not in found:
+            if not (role := _role_by_content(sheet, row, valued, found.get(row - 1, ""), frame.columns)):
+                break
+            found[row], labels[row] = role, []
     ends = [
         _run_of(found, body[:_NEAR_AN_END].tolist(), sheet, valued),
         _run_of(found, body[: -_NEAR_AN_END - 1 : -1].tolist(), sheet, valued),
@@ -155,7 +156,7 @@ def _adds_up(frame: Frame, row: int, plain: Indexes, usual: dict[int, int]) -> b
 
 
 def _statistic(sheet: Sheet, row: int, above: Indexes, columns: list[int], marked: bool) -> str:
-    """The statistic of the rows above that this row equals. Unless something marks the row out, chance must be ruled out."""
+    """The statistic of the rows above that this row equals. Chance is ruled out, unless the row is `marked` out."""
     own = sheet.numbers(row, indexes(columns))
     places = indexes(columns)[np.isfinite(own)]
     if len(above) < 2 or len(places) < 2 - marked:

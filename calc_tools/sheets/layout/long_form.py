@@ -1,4 +1,4 @@
-"""Tables that give limits on each row: one row for each part and characteristic, or the same limits all the way down."""
+"""Tables with limits on each row: a row for each part and characteristic, or the same limits all the way down."""
 
 from dataclasses import replace
 
@@ -33,16 +33,16 @@ def apply_row_limits(found: Survey, layout: Layout) -> None:
     readings = [fields[x] for x in found.readings if x in fields and found.usual[x] == NUMBER]
     generic = bool(readings) and all(means(x.leaf, "reading", "replicate") for x in readings)
     listed = found.item is not None and roles.get(found.item) == "item"
+    varied = bool(limits) and not _constant(sheet, [fields[x] for x in limits])
+    is_long = (listed and bool(generic or limits)) or (generic and varied)
     if (
-        found.item in fields
+        is_long
+        and found.item in fields
         and readings
-        and (
-            (listed and (generic or limits))
-            or (limits and generic and not _constant(sheet, [fields[x] for x in limits]))
-        )
+        and lists_items_again(found)
+        and _spread(found, layout, fields, limits, readings)
     ):
-        if lists_items_again(found) and _spread(found, layout, fields, limits, readings):
-            return
+        return
     for column, group in _limits_by_reading(fields, limits, readings).items():
         field = fields[column]
         if all(role == "nominal" for role in group.values()):

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from calc_tools.model import grid as codes
 from calc_tools.model.dates import DATE_ORDERS, read_date, read_time
-from calc_tools.model.decimals import Floats
+from calc_tools.model.decimals import Floats, Ints
 from calc_tools.model.grid import Grid, Indexes, is_unbroken
 from calc_tools.model.marks import VERDICTS, read_mark
 from calc_tools.model.numbers import DecimalMark, read_quantity
@@ -21,7 +21,7 @@ from calc_tools.sheets.habits import Habits
 from calc_tools.sheets.layout.plan import Cell
 
 BLANK, NUMBER, DATE, MARK, ABSENT, SPEC, TEXT = range(7)  # times are DATE; bounds such as <0.01 are SPEC
-Lines = Sequence[int] | Indexes
+Lines = Sequence[int] | Indexes | Ints
 
 _MOST_SHAPES = 3000
 _SPEC_SIGN = re.compile(
@@ -88,6 +88,12 @@ class Sheet:
             return self.sorts[np.ix_(down, across)]
         by_column = self.sorts.T[across]  # which is how a long sheet is stored
         return (by_column[:, down[0] : down[-1] + 1] if is_unbroken(down) else by_column.take(down, 1)).T
+
+    def holding(self, rows: Lines, columns: Lines, *sorts: int) -> list[int]:
+        """The columns that have a cell of one of these sorts in these rows, or with no sort given any cell."""
+        part = self.part(rows, columns)
+        found: list[int] = np.asarray(columns, int)[(np.isin(part, sorts) if sorts else part).any(0)].tolist()
+        return found
 
     def usual_sorts(self, rows: Lines, columns: Lines) -> dict[int, int]:
         """What each column mostly holds, blanks and missing marks aside."""

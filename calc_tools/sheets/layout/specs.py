@@ -163,7 +163,7 @@ def _sided(
 
 
 def _are_offsets(sides: Sequence[Decimal | None], nominal: Decimal, setting: Setting, said: bool) -> bool:
-    """上限 +0.1 beside 基準 10 is an offset, and 上限 10.1 a limit. Limits enclose the nominal; the readings settle the rest."""
+    """上限 +0.1 beside 基準 10 is an offset, and 上限 10.1 a limit. `said` is that the label calls it a tolerance."""
     values = [float(side) for side in sides if side is not None]
     centre = float(nominal)
     if len(values) == 2 and min(values) <= centre <= max(values):

@@ -1,4 +1,4 @@
-"""Rows in a table's body that are neither readings nor known by a word: captions, footnotes, and limits by their values."""
+"""Rows in a table that are neither readings nor known by a word: captions, footnotes and unlabelled limits."""
 
 import re
 from collections import Counter
@@ -15,7 +15,7 @@ _NEAR_AN_END = 15
 
 
 def drop_text_rows(frame: Frame) -> None:
-    """Captions, footnotes, and the constants and signatures under a table. Text among readings stays, and is reported."""
+    """Captions, footnotes, and the constants and signatures under a table. Text among readings stays."""
     sheet, body = frame.sheet, frame.body
     usual = sheet.usual_sorts(body, frame.columns)
     valued = [x for x in frame.columns if usual[x] in (NUMBER, DATE, MARK)]
@@ -99,6 +99,10 @@ def infer_limits(frame: Frame, rows: list[int], columns: list[int]) -> bool:
     ):
         return False
     readings = frame.sheet.numbers(frame.body[:1000, None], indexes(columns))
+    columns, readings = (
+        np.compress(np.isfinite(readings).any(0), columns).tolist(),
+        readings[:, np.isfinite(readings).any(0)],
+    )
     found = {}
     for row in rows:
         given = frame.sheet.numbers(row, indexes(columns))
@@ -111,7 +115,7 @@ def infer_limits(frame: Frame, rows: list[int], columns: list[int]) -> bool:
     upper, lower = (
         frame.sheet.numbers(row, indexes(columns)) for row in sorted(found, key=found.__getitem__, reverse=True)
     )
-    middles = (np.fmin.reduce(readings) + np.fmax.reduce(readings)) / 2
+    middles = np.nanmedian(readings, 0)
     if (np.abs(middles - (upper + lower) / 2) > 0.4 * (upper - lower)).any():
         return False  # a nominal and a tolerance also lie on either side
     frame.roles |= found | {row: "nominal" for row in rows if row not in found}

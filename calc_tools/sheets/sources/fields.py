@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -92,11 +93,8 @@ def _numbers(places: Bytes, lengths: Bytes) -> tuple[Indexes, Floats]:
     short = plain & (digit_count <= 15)
     codes, numbers = np.full(len(lengths), NUMBER, np.int32), np.full(len(lengths), np.nan)
     if short.any():
-        whole, decimals, after = (
-            np.zeros(len(lengths), np.uint32 if len(places) < 10 else np.uint64),
-            np.zeros(len(lengths), np.uint8),
-            np.zeros(len(lengths), bool),
-        )
+        whole: NDArray[Any] = np.zeros(len(lengths), np.uint32 if len(places) < 10 else np.uint64)
+        decimals, after = np.zeros(len(lengths), np.uint8), np.zeros(len(lengths), bool)
         for digit, counts, point in zip(digits[:17], is_digit, is_point, strict=False):
             whole *= counts * np.uint8(9) + np.uint8(1)
             whole += digit * counts

@@ -211,4 +211,4 @@ def _with_short_gaps(used: set[int]) -> Indexes:
     """The used rows or columns, the first ones of the sheet, and a few empty ones after each."""
     starts = np.array(sorted({0, *used}))
     lengths = np.minimum(np.diff(starts, append=starts[-1] + 1), _LONGEST_GAP)
-    return (np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())).astype(np.int32)
+    return np.array(np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum()), np.int32)
