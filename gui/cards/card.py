@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from calc_tools.analyses.registry import ANALYSES
-from calc_tools.export.outline import heading, shortened
+from calc_tools.export.outline import heading, shortened, subject
 from calc_tools.model.message import Shown, msg
 from calc_tools.model.problem import NeedsInput, Problem
 from calc_tools.model.report import Report
@@ -106,11 +106,7 @@ class CardView(QFrame):
             understood.append(msg("{name}: {value}", name=msg("Table"), value=request.table))
         if isinstance(outcome, Report):
             understood += outcome.origin.understood if outcome.origin else ()
-            if (
-                outcome.spec
-                and outcome.origin
-                and sum(use.column.is_characteristic for use in outcome.origin.uses) == 1
-            ):
+            if outcome.spec and subject(outcome):
                 understood.append(msg("{name}: {value}", name=msg("Spec"), value=outcome.spec.in_words()))
             if outcome.origin and outcome.origin.left_out:
                 understood.append(msg("{count} left out", count=len(outcome.origin.left_out)))

@@ -3,7 +3,9 @@
 import random
 
 import pytest
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QToolButton, QWidget
 
 from calc_tools.analyses.registry import ANALYSES
 from calc_tools.model.message import Translator
@@ -13,9 +15,14 @@ from calc_tools.samples import SAMPLES
 from calc_tools.workspace.results import compute_results
 from calc_tools.workspace.viewing import View
 from gui.cards.report import ReportView
+from gui.cards.table import ResultGrid
+from gui.charts.view import ChartView
+from gui.forms.inputs import Pick, Typed
 from gui.leaving_out import reason_offers
-from tests.gui.user import wait_until
+from gui.look.widgets import Clickable
+from tests.gui.user import LEFT, wait_until
 
+KINDS = ("edit", "ask", "command", "poke") * 3 + ("open", "form", "select", "view", "leave", "stop", "export", "tab")
 TYPED = ("10.01", "", "abc", "-3", "<0.01", "1e308", "2025/4/1", "０.５", "=1+1")
 QUESTIONS = (
     "{}の平均",
@@ -28,7 +35,30 @@ QUESTIONS = (
     "{}は 10±1 で合格？",
 )
 COMMANDS = ("undo", "undo", "redo", "overview", "insert_rows", "delete_rows", "add_column", "copy", "cut", "failing")
+POKED = (Pick, Typed, QCheckBox, QToolButton, Clickable, ChartView, ResultGrid)
 RARE_COMMANDS = ("close_table", "blank", "reload", "clear", "larger", "smaller")
+
+
+def poke(user, chance):
+    """Scrolls the cards, and uses anything on them that is to be seen."""
+    bar = user.bench.cards.verticalScrollBar()
+    if chance.random() < 0.3:
+        bar.setValue(chance.randint(0, bar.maximum()))
+    widgets = [each for each in user.bench.cards.findChildren(QWidget) if each.isVisible() and isinstance(each, POKED)]
+    if not widgets:
+        return
+    match widget := chance.choice(widgets):
+        case Pick():
+            widget.setCurrentIndex(chance.randrange(widget.count()))
+        case Typed():
+            widget.setText(chance.choice(TYPED))
+            widget.editingFinished.emit()
+        case _:
+            target = widget.viewport() if isinstance(widget, ResultGrid) else widget
+            place = QPoint(chance.randint(0, target.width()), chance.randint(0, target.height()))
+            QTest.mouseClick(target, LEFT, pos=place)
+    while (opened := QApplication.activePopupWidget() or user.dialog()) is not None:
+        opened.close()
 
 
 def step(user, chance, folder):
@@ -36,9 +66,7 @@ def step(user, chance, folder):
     data, table = bench.data, bench.data.table
     column = chance.choice(table.columns).name if table.columns else "x"
     top, left = chance.randrange(len(data.grid.grid.order) + 2), chance.randrange(len(table.columns) + 1)
-    kind = chance.choice(
-        ["edit", "ask", "command"] * 3 + ["open", "form", "select", "view", "leave", "stop", "export", "tab"]
-    )
+    kind = chance.choice(KINDS)
     if kind == "open" or not session.tables:
         user.window.open_files([chance.choice(SAMPLES).path("ja")])
         user.settle()
@@ -50,6 +78,8 @@ def step(user, chance, folder):
         user.window.menus.actions[chance.choice(RARE_COMMANDS if chance.random() < 0.15 else COMMANDS)].trigger()
     elif kind == "form":
         session.add_card(Request(analysis=chance.choice(ANALYSES).name, table=table.name), with_form=True)
+    elif kind == "poke":
+        poke(user, chance)
     elif kind == "select":
         data.grid.setFocus()
         data.grid.select_block(range(top, top + chance.randint(1, 9)), range(left, left + 1))
@@ -91,7 +121,7 @@ def check(user):
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_no_error_and_no_card_that_disagrees_with_its_data(visit, tmp_path, seed):
+def test_no_error_and_no_card_that_disagrees_with_its_data(visit, tmp_path, kenzan_home, seed):
     user, chance = visit("ja"), random.Random(seed)
     for _ in range(60):
         step(user, chance, tmp_path)
@@ -101,10 +131,11 @@ def test_no_error_and_no_card_that_disagrees_with_its_data(visit, tmp_path, seed
 
     user.window.open_files([SAMPLES[0].path("ja")])
     user.window.ask("外径の工程能力")
-    while user.window.isVisible():  # closed in mid-run
-        if dialog := user.dialog():
-            dialog.buttons.itemAt(0).widget().click()
-        user.window.close()
+    while user.dialog():
+        user.dialog().reject()
+    user.window.close()  # in mid-run
+    wait_until(lambda: user.dialog() or not user.window.isVisible())
+    while user.window.isVisible():
+        user.dialog().buttons.itemAt(0).widget().click()  # do not save
         wait_until(lambda: user.dialog() or not user.window.isVisible())
-    QApplication.processEvents()
-    assert not user.bench.runner.jobs or all(job.cancelled for job in user.bench.runner.jobs)
+    assert not list((kenzan_home / "recovery").glob("*.kenzan"))

@@ -27,7 +27,7 @@ from gui.window import Window
 
 DIALOGS = ("open", "excel", "export", "changes", "limits", "column", "filter", "choose", "formulas", "site", "about")
 NAMES = re.compile(
-    r"Excel|Word|Minitab|Kenzan|Ctrl\S*|Shift|Nelson|Laney|Western Electric|Box-Cox|[A-Z.]{2,}|/\S+|\S*\.\w+"
+    r"Excel|Word|Minitab|Kenzan|PySide|Ctrl\S*|Nelson|Laney|Western Electric|Box-Cox|[A-Z.]{2,}|/\S+|\S*\.\w+"
 )
 
 
