@@ -122,6 +122,7 @@ class Workbench(QObject):
         }  # fmt: skip
         window.menus.enable({need for need, met in needs.items() if met})
         self.sources.show_notes()
+        self.opener.offer_heading()
         if self._told_of not in (None, workspace):
             self._told_of = None
             window.notices.withdraw("step")
@@ -162,6 +163,7 @@ class Workbench(QObject):
             outcomes = self.session.results.outcomes
             act([each for key, each in outcomes.items() if card_id in (None, key) and isinstance(each, Report)])
 
+        self.data.grid.finish_typing()
         self.session.when_settled(settled)
 
     def export(self, card_id: int | None, kind: str) -> None:

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from calc_tools.model.message import msg
+from calc_tools.model.numbers import read_number
 from calc_tools.model.problem import Problem
+from calc_tools.model.table import Table
+from calc_tools.workspace.changes import cell_text
 from calc_tools.workspace.edits import edit_cells, own_table
 from calc_tools.workspace.reshaping import add_column, add_rows
 from calc_tools.workspace.state import Workspace
@@ -46,3 +49,20 @@ def write_block(workspace: Workspace, name: str, place: Place, block: Sequence[S
         for across, column in enumerate(columns)
     }
     return edit_cells(workspace, name, cells) if cells else workspace
+
+
+def has_typed_heading(workspace: Workspace, name: str) -> bool:
+    """Whether a table that was typed in has a name in its first row over numbers, which makes those count as text."""
+    typed = (table for table in workspace.tables if table.name == name and not table.sources)
+    return any(
+        len(column.labels) > 1 and all(read_number(label) is not None for label in column.labels[1:4])
+        for table in typed
+        for column in table.columns
+        if column.labels and column.value(0) == column.labels[0] and read_number(column.labels[0]) is None
+    )
+
+
+def as_pasted(table: Table) -> dict[str, bytes]:
+    """The cells as a paste, to be read afresh."""
+    lines = ("\t".join(cell_text(table, column, at) for column in table.columns) for at in range(len(table)))
+    return {"text/plain": "\n".join(lines).encode()}

@@ -4,7 +4,7 @@ from itertools import accumulate, pairwise
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QLayout, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QWidget
 from shiboken6 import isValid
 
 from calc_tools.model.message import msg
@@ -12,7 +12,7 @@ from calc_tools.model.report import Report
 from calc_tools.workspace.state import Card
 from gui.cards.actions import CardActions
 from gui.cards.card import CardView
-from gui.look.layouts import discard
+from gui.look.layouts import discard, order_tabs, tab_stops
 from gui.look.theme import application, px
 from gui.look.widgets import named
 
@@ -61,7 +61,7 @@ class CardList(QAbstractScrollArea):
     def first_stop(self) -> QWidget:
         """Where the keyboard enters: at the card in view."""
         view = self.views.get(self._anchor[0]) or next(iter(self.views.values()), None)
-        return next((stop for stop in _tab_stops(view) if stop.isVisible()), self) if view else self
+        return next((stop for stop in tab_stops(view) if stop.isVisible()), self) if view else self
 
     def report_at(self, widget: QWidget | None) -> Report | None:
         around = (view.outcome for view in self.views.values() if widget and view.isAncestorOf(widget))
@@ -102,7 +102,7 @@ class CardList(QAbstractScrollArea):
             if not view.form:
                 view.toggle_form()
             view.understood.setFocus()
-        self._order_tabs()
+        order_tabs(self, *(self.views[card.id] for card in cards if card.id in self.views))
 
     def _bring_up(self, card: Card) -> None:
         if card.id not in self.views:
@@ -159,14 +159,6 @@ class CardList(QAbstractScrollArea):
         else:
             super().keyPressEvent(event)
 
-    def _order_tabs(self) -> None:
-        """Qt's order is that in which widgets were made."""
-        views = [self.views[card.id] for card in self._cards if card.id in self.views]
-        stops = [stop for view in views for stop in _tab_stops(view)]
-        for first, second in pairwise([self, *stops]):
-            if first.nextInFocusChain() is not second:
-                QWidget.setTabOrder(first, second)
-
     def _focus_moved(self, old: QWidget | None, new: QWidget | None) -> None:
         by_key = application().mouseButtons() == Qt.MouseButton.NoButton and old is not None and old.isVisible()
         if new is not None and by_key and self.viewport().isAncestorOf(new):
@@ -180,14 +172,3 @@ class CardList(QAbstractScrollArea):
             area, bar = QRect(widget.mapTo(self.viewport(), QPoint()), widget.size()), self.verticalScrollBar()
             below = max(area.bottom() + _GAP - self.viewport().height(), 0)
             bar.setValue(bar.value() + min(area.top() - _GAP, below))
-
-
-def _tab_stops(part: QWidget | QLayout) -> list[QWidget]:
-    """In the order in which they are laid out."""
-    if isinstance(part, QWidget):
-        own = [part] if part.focusPolicy() & Qt.FocusPolicy.TabFocus else []
-        layout = part.layout()
-        return own + (_tab_stops(layout) if layout is not None else [])
-    items = filter(None, (part.itemAt(at) for at in range(part.count())))
-    inner = (item.widget() or item.layout() for item in items)
-    return [stop for each in inner if each is not None for stop in _tab_stops(each)]

@@ -1,6 +1,6 @@
 """Bring data in: by paste, drop or Open, as a new table or as the next file of a project."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -15,6 +15,7 @@ from calc_tools.model.problem import Problem, Progress
 from calc_tools.sheets.reading import Reading, read_paste
 from calc_tools.workspace.appending import add_to_history
 from calc_tools.workspace.batch import DATA_SUFFIXES
+from calc_tools.workspace.blocks import as_pasted, has_typed_heading
 from calc_tools.workspace.cards import add_overview
 from calc_tools.workspace.combining import combine, tables_alike
 from calc_tools.workspace.opening import add_reading, read_as_remembered, read_known_file
@@ -170,7 +171,21 @@ class Opener(QObject):
         if source is not None and (paths := files_in(source)):
             self.open_files(paths)
             return
-        formats = {} if source is None else formats_of(source)
+        self._read_cells({} if source is None else formats_of(source), in_place_of)
+
+    def offer_heading(self) -> None:
+        name, notices = self._bench.data.table.name, self._window.notices
+        if not has_typed_heading(self._session.workspace, name):
+            notices.withdraw("heading")
+        elif "heading" not in notices.told:
+            text = msg("The first row looks like headings. While it is data, the numbers under it count as text.")
+
+            def take() -> None:
+                self._read_cells(as_pasted(self._session.workspace.table(name)), name)
+
+            notices.tell("heading", "info", text, offers=[(msg("Make it the headings"), take)])
+
+    def _read_cells(self, formats: Mapping[str, bytes], in_place_of: str) -> None:
         self._window.notices.withdraw("problem")
 
         def read(progress: Progress) -> Reading:

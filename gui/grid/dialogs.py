@@ -20,7 +20,7 @@ from gui.forms.rows import Conditions
 from gui.grid.painting import ROLE_NAMES
 from gui.grid.pane import DataPane
 from gui.look.dialog import Dialog, example, labelled, line
-from gui.look.layouts import row
+from gui.look.layouts import order_tabs, row, tab_stops
 from gui.look.widgets import label, named
 from gui.look.words import caption, say
 
@@ -164,6 +164,9 @@ class FilterDialog(Dialog):
         self.conditions = Conditions(pane.table, given)
         about = label(msg("Show only the rows that meet all of these conditions."), "faint")
         self.lay_out(about, self.conditions, None, confirm=(msg("Apply"), self._apply))
+        self.conditions.edited.connect(lambda: order_tabs(self))
+        order_tabs(self)
+        tab_stops(self.conditions.lines[-1])[-1].setFocus()
 
     def _apply(self) -> None:
         self._pane.set_view(replace(self._pane.view, conditions=self.conditions.value()))

@@ -146,6 +146,7 @@ class DataPane(QFrame):
             if other_table or outline != old_outline:
                 same = 0 if other_table else sum(a == b for a, b in zip(outline, old_outline, strict=False))
                 grid.fit_columns(same if outline[:same] == old_outline[:same] else 0)
+            if other_table or outline != old_outline or len(table) != len(old):
                 self.table_changed.emit()
             self._size.setText(
                 caption(msg("{rows} rows × {columns} columns", rows=len(table), columns=len(table.columns)))

@@ -29,6 +29,7 @@ class GridView(QTableView):
     def __init__(self) -> None:
         super().__init__()
         self.grid = GridModel(self)
+        self._tabbed: tuple[int, tuple[int, int] | None] = 0, None  # from which column, and to which cell
         self.columns = ColumnHeader(Qt.Orientation.Horizontal, self.grid, self)
         self.columns.arrows = {}
         self.rows = RowHeader(Qt.Orientation.Vertical, self.grid, self)
@@ -141,7 +142,12 @@ class GridView(QTableView):
             self.commitData(editor)
 
     def _step(self, move: QAbstractItemView.CursorAction) -> None:
-        target = self.moveCursor(move, Qt.KeyboardModifier.NoModifier)
+        """After typing across a row with Tab, Enter goes back to the column where that began."""
+        current, target = self.currentIndex(), self.moveCursor(move, Qt.KeyboardModifier.NoModifier)
+        began = self._tabbed[0] if self._tabbed[1] == (current.row(), current.column()) else current.column()
+        if move == _Move.MoveDown:
+            target = target.siblingAtColumn(began)
+        self._tabbed = began, (target.row(), target.column()) if move == _Move.MoveNext else None
         self.selectionModel().setCurrentIndex(target, _Flag.ClearAndSelect)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

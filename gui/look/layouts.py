@@ -1,5 +1,6 @@
 """Short ways to lay widgets out."""
 
+from itertools import pairwise
 from typing import TypeVar
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
@@ -45,6 +46,24 @@ def empty(layout: QLayout) -> None:
             discard(widget)
         elif inner := item.layout():
             empty(inner)
+
+
+def tab_stops(part: QWidget | QLayout) -> list[QWidget]:
+    """In the order in which they are laid out."""
+    if isinstance(part, QWidget):
+        own = [part] if part.focusPolicy() & Qt.FocusPolicy.TabFocus else []
+        layout = part.layout()
+        return own + (tab_stops(layout) if layout is not None else [])
+    items = filter(None, (part.itemAt(at) for at in range(part.count())))
+    inner = (item.widget() or item.layout() for item in items)
+    return [stop for each in inner if each is not None for stop in tab_stops(each)]
+
+
+def order_tabs(*parts: QWidget) -> None:
+    """Qt's own order is that in which the widgets were made."""
+    for first, second in pairwise(stop for part in parts for stop in tab_stops(part)):
+        if first.nextInFocusChain() is not second:
+            QWidget.setTabOrder(first, second)
 
 
 class Flow(QLayout):

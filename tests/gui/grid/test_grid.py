@@ -54,6 +54,18 @@ def test_names_typed_into_an_empty_column_make_it_a_text_column(user):
     assert user.column("A")[0] == "Line 1"
 
 
+def test_a_sheet_typed_as_in_excel_with_headings_and_tab(user):
+    user.choose("blank")
+    for line in (("Lot", "Mass"), ("A1", "5"), ("A2", "7")):
+        for text, key in zip(line, ("Tab", "Return"), strict=True):
+            QTest.keyClick(QApplication.focusWidget(), text[0])
+            QTest.keyClicks(QApplication.focusWidget(), text[1:])
+            user.press(key)
+    user.click("Make it the headings")
+    assert (user.column("Lot"), user.column("Mass")) == (["A1", "A2"], [5, 7])
+    assert len(user.session.tables) == 1
+
+
 def test_typing_past_the_end_adds_rows_and_columns(filled):
     filled.type_in_cell(7, 3, "12")
     filled.type_in_cell(0, 4, "3")
