@@ -90,6 +90,7 @@ class ReportView(QWidget):
 
     def _chart(self, chart: Chart, height: int, place: QVBoxLayout) -> ChartView:
         view = ChartView(chart, self.say)
+        view.magnification = px(100) / 100
         view.setFixedHeight(max(height, view.minimumHeight()))
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         view.customContextMenuRequested.connect(partial(self._chart_menu, view))

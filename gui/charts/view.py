@@ -31,6 +31,7 @@ class ChartView(QWidget):
         self._painter = ChartPainter(chart, translator)
         self.viewport = self._painter.whole
         self.plot = Plot(chart, self.viewport, QRectF(0, 0, 1, 1))  # as last painted
+        self.magnification = 1.0  # of text, lines and symbols; `plot` is in pixels before it
         self._hits: list[Hit] = []
         self._pressed: tuple[QPointF, Viewport] | None = None
         self._band: QRectF | None = None
@@ -94,9 +95,10 @@ class ChartView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = DARK if self.palette().color(QPalette.ColorRole.Window).lightness() < 128 else LIGHT
         with QPainter(self) as painter:
-            self.plot = self._painter.paint(
-                painter, QRectF(self.rect()), theme, self.viewport, self.devicePixelRatioF()
-            )
+            larger = self.magnification
+            painter.scale(larger, larger)
+            area = QRectF(0, 0, self.width() / larger, self.height() / larger)
+            self.plot = self._painter.paint(painter, area, theme, self.viewport, self.devicePixelRatioF() * larger)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(QColor(theme.ink), 1.2))
             if self._hits:
@@ -104,9 +106,12 @@ class ChartView(QWidget):
             if self._band:
                 painter.fillRect(self._band, faded(theme.ink, 0.12))
 
+    def _place(self, event: QMouseEvent | QWheelEvent) -> QPointF:
+        return event.position() / self.magnification
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self.zoom(0.8 ** (event.angleDelta().y() / 120), event.position())
+            self.zoom(0.8 ** (event.angleDelta().y() / 120), self._place(event))
         else:
             event.ignore()
 
@@ -125,7 +130,7 @@ class ChartView(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self._pressed, self._dragged = (event.position(), self.viewport), False
+            self._pressed, self._dragged = (self._place(event), self.viewport), False
         else:
             event.ignore()
 
@@ -134,14 +139,14 @@ class ChartView(QWidget):
             self._point_at(event)
             return
         start, viewport = self._pressed
-        moved = event.position() - start
+        moved = self._place(event) - start
         self._dragged |= moved.manhattanLength() >= _SMALLEST_DRAG
         if not self._dragged:
             return
         if self.is_zoomed and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self.pan(moved, viewport)
             return
-        self._band = QRectF(start, event.position()).normalized()
+        self._band = QRectF(start, self._place(event)).normalized()
         if self._band.height() < 25:  # a level stroke means a range of x
             self._band.setTop(self.plot.area.top())
             self._band.setBottom(self.plot.area.bottom())
@@ -152,7 +157,7 @@ class ChartView(QWidget):
         if band and band.width() >= _SMALLEST_DRAG:
             self._frame(band, self.viewport, upright=True)
         elif was_pressed and not self._dragged:
-            hits = hits_at(self.plot, self._painter.series, event.position())
+            hits = hits_at(self.plot, self._painter.series, self._place(event))
             rows = [hit.mark.rows_of(hit.point) for hit in hits if hit.mark.row_ids is not None]
             if rows:
                 self.rows_clicked.emit(np.unique(np.concatenate(rows)))
@@ -166,8 +171,8 @@ class ChartView(QWidget):
         self.update()
 
     def _point_at(self, event: QMouseEvent) -> None:
-        inside = self.plot.area.adjusted(-5, -5, 5, 5).contains(event.position())
-        hits = hits_at(self.plot, self._painter.series, event.position()) if inside else []
+        inside = self.plot.area.adjusted(-5, -5, 5, 5).contains(self._place(event))
+        hits = hits_at(self.plot, self._painter.series, self._place(event)) if inside else []
         if hits == self._hits:
             return
         self._hits = hits

@@ -27,7 +27,7 @@ from gui.clipboard import files_in, formats_of
 from gui.files.dialogs import choose_files
 from gui.files.sources import stamp_of
 from gui.look.widgets import Offer
-from gui.look.words import say
+from gui.look.words import language, say
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench
@@ -189,7 +189,7 @@ class Opener(QObject):
         self._window.notices.withdraw("problem")
 
         def read(progress: Progress) -> Reading:
-            return read_as_remembered(lambda corrections: read_paste(formats, corrections, progress=progress))
+            return read_as_remembered(partial(read_paste, formats, progress=progress, language=language()))
 
         def done(reading: Reading) -> None:
             self._bench.sources.note(reading, None, formats)

@@ -19,6 +19,7 @@ from calc_tools.workspace.state import OpenedFile, Workspace
 from gui.background import Runner
 from gui.look.layouts import empty
 from gui.look.widgets import Banner, Offer, copyable
+from gui.look.words import language
 from gui.sheet.dialog import SheetDialog
 
 if TYPE_CHECKING:
@@ -106,7 +107,7 @@ class Sources(QObject):
         if opened.path:
             return read_file(opened.path, corrections, sheet=opened.sheet, progress=progress)
         if (read := self._read_of(opened)) and read.formats:
-            return read_paste(read.formats, corrections, progress=progress)
+            return read_paste(read.formats, corrections, progress=progress, language=language())
         raise Problem(msg("This table was typed, calculated or pasted earlier, so there is no sheet to read again."))
 
     def correct(self) -> None:

@@ -52,6 +52,7 @@ def test_the_whole_job(visit, tmp_path):
 def test_a_pasted_column_shows_its_mean_sigma_and_histogram(visit):
     user = visit("ja")
     user.paste("90\r\n70\r\n40\r\n65\r\n")
+    assert not re.search("[A-Za-z]{2}", user.bench.data.tabs.tabText(0))
     assert "66.25" in user.reads(user.card())
     assert "20.56" in user.reads(user.card())
     assert any(mark.shape == "bars" for view in user.card().body.charts for mark in view.chart.marks)
@@ -80,13 +81,15 @@ def test_a_dropped_report_shows_the_worst_dimension_and_that_goes_to_a_one_page_
 @pytest.mark.parametrize("where", ["chart", "grid"])
 def test_leaving_out_a_mistyped_point_and_undoing_it(visit, where):
     user = visit("ja")
+    user.choose("larger")  # charts grow with the text, and a click must still find its point
     user.paste("\n".join(["外径", *map(str, READINGS)]))
     user.ask("外径の平均")
     user.ask("外径の管理図")
     user.actions = 0
     if where == "chart":
         view = user.card().body.charts[0]
-        user.click(view, at=QPointF(view.plot.x.pixel(8), view.plot.y(view.chart.marks[0]).pixel(100.2)).toPoint())
+        point = QPointF(view.plot.x.pixel(8), view.plot.y(view.chart.marks[0]).pixel(100.2))
+        user.click(view, at=(point * view.magnification).toPoint())
         model = user.bench.data.grid.grid
         assert [row for row in range(12) if model.is_highlighted(row, 0)] == [8]
         assert user.bench.data.selected_rows() == ()
