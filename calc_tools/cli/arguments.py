@@ -15,12 +15,9 @@ from calc_tools.model.language import system_language
 from calc_tools.model.message import LANGUAGES, Language, Translator, msg
 from calc_tools.model.numbers import DecimalMark
 from calc_tools.model.problem import Problem
-from calc_tools.model.request import Condition, Grouping, Operator, Period
+from calc_tools.model.request_text import condition, grouping
 from calc_tools.sheets.corrections import Encoding
 
-_SIGNS: dict[str, Operator] = {
-    "!=": "is_not", ">=": "at_least", "<=": "at_most", "=": "is", ">": "over", "<": "under", "~": "contains",
-}  # fmt: skip
 _CONDITION_HELP = msg("Rows to use: Line=A, Line!=A|B, Weight>=25, Date=2027-01-04..2027-01-08, Remarks~tool, last=20")
 
 
@@ -34,25 +31,6 @@ def wanted_language(words: Sequence[str]) -> Language:
     """Known before the rest is parsed, since help and errors are in it."""
     found = re.search(r"\0--lang[=\0](\w+)", "\0" + "\0".join(words))
     return next((language for language in LANGUAGES if found and found[1] == language), None) or system_language()
-
-
-def condition(text: str) -> Condition:
-    found = re.fullmatch(rf"(.+?)({'|'.join(_SIGNS)})(.+)", text)
-    if found is None:
-        raise ValueError(text)
-    column, op, value = found[1].strip(), _SIGNS[found[2]], found[3].strip()
-    if column in ("first", "last") and op == "is":
-        return Condition(op="first" if column == "first" else "last", values=(value,))
-    if ".." in value and op in ("is", "is_not"):
-        return Condition(column=column, op="between" if op == "is" else "not_between", values=tuple(value.split("..")))
-    return Condition(column=column, op=op, values=tuple(value.split("|")))
-
-
-def grouping(text: str) -> Grouping:
-    column, _, period = text.rpartition(":")
-    return Grouping.model_validate(
-        {"column": column, "period": period} if period in get_args(Period) else {"column": text}
-    )
 
 
 def _add_flags(parser: argparse.ArgumentParser, analysis: AnyAnalysis, say: Translator) -> None:
