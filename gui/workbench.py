@@ -92,6 +92,7 @@ class Workbench(QObject):
         self.card_actions.highlight.connect(self.data.highlight)
         self.cells.paste_wanted.connect(self.paste)
         self.data.said.connect(window.status.show_totals)
+        self.data.tabs.tabBarClicked.connect(self._show_cards_of)
         self.data.reading_wanted.connect(self.sources.correct)
         self.data.table_changed.connect(self.asker.suggest)
         self.data.table_changed.connect(self._follow)
@@ -109,6 +110,13 @@ class Workbench(QObject):
         self._build_panes()
         self.data.tabs.setCurrentIndex(table)
         self.cards.show_card(card)
+
+    def _show_cards_of(self, tab: int) -> None:
+        """A click on a table's tab brings its latest result into view."""
+        if tab not in (-1, self.data.tabs.currentIndex()):
+            name = self.session.tables[tab].name
+            if own := [card for card in self.session.workspace.cards if card.request and card.request.table == name]:
+                self.cards.show_card(own[-1].id)
 
     def _follow(self) -> None:
         session, window = self.session, self.window

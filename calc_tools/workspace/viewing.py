@@ -3,16 +3,32 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from enum import IntEnum
 
 import numpy as np
+from numpy.typing import NDArray
 
 from calc_tools.analyses.conditions import matching_rows
-from calc_tools.model.decimals import Ints
+from calc_tools.analyses.control.judging import judge, mark_verdicts
+from calc_tools.model.decimals import Floats, Ints
 from calc_tools.model.display import Num
 from calc_tools.model.message import Message, msg
 from calc_tools.model.request import Condition
 from calc_tools.model.table import Column, Status, Table
 from calc_tools.stats.exact import moments
+
+
+class State(IntEnum):
+    PLAIN = 0
+    UNREAD = 1
+    HOUSE = 2  # outside the in-house limits
+    OVER = 3
+    UNDER = 4
+    FAILED = 5  # a mark such as × or NG
+    LEFT_OUT = 6
+
+
+_FAILING = State.OVER, State.UNDER, State.FAILED
 
 
 @dataclass(frozen=True)
@@ -23,14 +39,25 @@ class View:
     out_of_spec_only: bool = False
 
 
+def states_of(column: Column) -> NDArray[np.uint8]:
+    """Each cell's State, judged as a spec check judges it."""
+    states = np.where(column.status > Status.MISSING, State.UNREAD, State.PLAIN).astype(np.uint8)
+    if column.kind == "mark":
+        states[mark_verdicts(column)[1]] = State.FAILED
+    elif column.kind == "number":
+        if column.house_limits:
+            states[judge(column, column.house_limits).failed] = State.HOUSE
+        if column.spec:
+            judgement = judge(column, column.spec)
+            states[judgement.high], states[judgement.low] = State.OVER, State.UNDER
+    return states
+
+
 def positions_in_view(table: Table, view: View) -> Ints:
     shown = matching_rows(table, view.conditions, date.today())
     if view.out_of_spec_only:
-        failing = np.zeros(len(table), bool)
-        for column in table.columns:
-            if column.spec and column.kind == "number":
-                failing |= column.spec.outside(column.values)
-        shown &= failing
+        judged = (column for column in table.columns if column.spec or column.kind == "mark")
+        shown &= np.logical_or.reduce([np.isin(states_of(column), _FAILING) for column in judged], initial=False)
     positions = np.flatnonzero(shown)
     if not view.sort_by:
         return positions
@@ -38,7 +65,7 @@ def positions_in_view(table: Table, view: View) -> Ints:
     return positions[np.argsort(-keys if view.descending else keys, kind="stable")]
 
 
-def _sort_keys(column: Column) -> np.ndarray:
+def _sort_keys(column: Column) -> Floats:
     """Blanks are NaN, which stands last either way, as in Excel."""
     values = column.values
     if column.labels:

@@ -218,7 +218,7 @@ class GridCommands(QObject):
         add_item(menu, msg("Sort ascending"), lambda: self._sort(column, False), "ascending")
         add_item(menu, msg("Sort descending"), lambda: self._sort(column, True), "descending")
         add_item(menu, msg("Filter…"), lambda: self.filter(column), "filter")
-        if column.spec:
+        if column.spec or column.kind == "mark":
             add_item(menu, msg("Show only rows that are out of spec"), self.show_out_of_spec)
         menu.addSeparator()
         add_item(menu, msg("Add a column"), self.add_column, "add")

@@ -1,7 +1,7 @@
 """A table as the grid shows it, with empty rows and columns past its end to type into."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
@@ -9,23 +9,24 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from calc_tools.export.outline import with_unit
 from calc_tools.model.decimals import Ints, Mask
 from calc_tools.model.message import Shown, msg
-from calc_tools.model.table import Column, Status, Table, table_of
+from calc_tools.model.table import Column, Table, table_of
 from calc_tools.workspace.blocks import Place
 from calc_tools.workspace.changes import cell_text
+from calc_tools.workspace.viewing import State, states_of
 from gui.look.widgets import tip
 from gui.look.words import say
 
 Index = QModelIndex | QPersistentModelIndex
-State = Literal["plain", "over", "under", "house", "unread", "left_out"]
 _BLOCK = 16  # rows that are judged at once
 _TOP = QModelIndex()
 _SPARE_ROWS, _SPARE_COLUMNS, _FEWEST_COLUMNS = 40, 1, 8
 _EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 _STATES: dict[State, Shown] = {
-    "over": msg("Above the upper spec limit"),
-    "under": msg("Below the lower spec limit"),
-    "house": msg("Outside the in-house limits"),
-    "unread": msg("This is not an ordinary reading, so statistics do not use it."),
+    State.OVER: msg("Above the upper spec limit"),
+    State.UNDER: msg("Below the lower spec limit"),
+    State.FAILED: msg("Marked as failed"),
+    State.HOUSE: msg("Outside the in-house limits"),
+    State.UNREAD: msg("This is not an ordinary reading, so statistics do not use it."),
 }
 
 
@@ -33,7 +34,7 @@ _STATES: dict[State, Shown] = {
 class Cell:
     text: str = ""
     to_right: bool = False
-    state: State = "plain"
+    state: State = State.PLAIN
 
 
 _EMPTY = Cell()
@@ -126,19 +127,13 @@ class GridModel(QAbstractTableModel):
         return self._reasons.get((row_id, column), self._reasons.get((row_id, None)))
 
     def _read(self, column: Column, positions: Ints) -> list[Cell]:
-        numeric, values, statuses = column.kind == "number", column.values[positions], column.status[positions]
-        states = np.full(len(positions), "plain", object)
-        if numeric and column.house_limits:
-            states[column.house_limits.outside(values)] = "house"
-        if numeric and column.spec:
-            states[column.spec.above(values)], states[column.spec.below(values)] = "over", "under"
-        states[statuses > Status.MISSING] = "unread"
+        numeric, states = column.kind == "number", map(State, states_of(column.take(positions)).tolist())
         cells = []
         for position, row_id, state in zip(positions, self.table.row_ids[positions].tolist(), states, strict=True):
             shown = column.shown(position)
             text = column.typed.get(row_id, "") if shown is None else say(shown)
             left_out = self.reason(row_id, column.name) is not None
-            cells.append(Cell(text[:200].replace("\n", " "), numeric, "left_out" if left_out else state))
+            cells.append(Cell(text[:200].replace("\n", " "), numeric, State.LEFT_OUT if left_out else state))
         return cells
 
     def remarks(self, row: int, section: int) -> list[Shown]:

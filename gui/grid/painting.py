@@ -15,7 +15,8 @@ from PySide6.QtWidgets import (
 
 from calc_tools.model.message import Message, Shown, msg
 from calc_tools.model.table import Column, Kind, Role
-from gui.grid.model import GridModel, Index, State
+from calc_tools.workspace.viewing import State
+from gui.grid.model import GridModel, Index
 from gui.look.icon import picture
 from gui.look.theme import colours, px
 from gui.look.widgets import named, tip
@@ -29,10 +30,14 @@ _KIND_NAMES: dict[Kind, Message] = {
     "number": msg("kind::Numbers"), "date": msg("kind::Dates"), "text": msg("kind::Text"), "mark": msg("kind::Marks"),
 }  # fmt: skip
 _LOOKS: dict[State, tuple[str, str, str]] = {  # ink, ground, and a sign for those who cannot tell the colours
-    "plain": ("ink", "", ""), "over": ("bad", "bad_ground", "▲"), "under": ("bad", "bad_ground", "▼"),
-    "house": ("warning", "warning_ground", "△"), "unread": ("warning", "warning_ground", "?"),
-    "left_out": ("faint", "line", ""),
-}  # fmt: skip
+    State.PLAIN: ("ink", "", ""),
+    State.OVER: ("bad", "bad_ground", "▲"),
+    State.UNDER: ("bad", "bad_ground", "▼"),
+    State.FAILED: ("bad", "bad_ground", ""),
+    State.HOUSE: ("warning", "warning_ground", "△"),
+    State.UNREAD: ("warning", "warning_ground", "?"),
+    State.LEFT_OUT: ("faint", "line", ""),
+}
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _SELECTED, _FOCUSED = QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_HasFocus
@@ -76,7 +81,7 @@ class CellPainter(QStyledItemDelegate):
             painter.fillRect(area, colours().of(ground))
         if cell.text:
             font = QFont(option.font)
-            font.setStrikeOut(cell.state == "left_out")
+            font.setStrikeOut(cell.state == State.LEFT_OUT)
             painter.setFont(font)
             inner = area.adjusted(4, 0, -5, 0)
             _write(painter, inner.adjusted(px(10) * bool(sign), 0, 0, 0), cell.text, ink, cell.to_right)

@@ -1,5 +1,7 @@
 """The grid, with the keys that Excel users have in their fingers."""
 
+from itertools import islice
+
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
@@ -58,11 +60,17 @@ class GridView(QTableView):
         if (column := self.grid.column_at(section)) is None:
             return px(80)
         count = len(self.grid.order)
-        some = self.grid.order[:: max(count // 5, 1)]
-        texts = ["", *(say(column.shown(position) or "")[:60] for position in some)]
+        some = self.grid.order[:: max(count // 500, 1)]
+        if column.kind == "number" and (column.status[some] == Status.PRESENT).any():
+            some = some[[np.nanargmin(column.values[some]), np.nanargmax(column.values[some])]]
+        texts = [
+            "",
+            *islice(column.typed.values(), 3),
+            *(say(column.shown(at) or "") for at in some[:: len(some) // 6 + 1]),
+        ]
         measure = self.fontMetrics().horizontalAdvance
         name = measure(self.grid.headerData(section, Qt.Orientation.Horizontal)) * 1.08 + px(ARROW_WIDTH)
-        cells = measure(max(texts, key=text_width)) + px(14 if column.kind == "number" else 2)
+        cells = measure(max(texts, key=text_width)[:60]) + px(14 if column.kind == "number" else 2)
         return min(max(round(max(name, cells, measure(say(subtitle(column))) * 0.86)) + 12, px(60)), px(220))
 
     def ranges(self) -> list[tuple[range, range]]:

@@ -99,7 +99,7 @@ def test_leaving_out_a_mistyped_point_and_undoing_it(visit, where):
         user.pick("除外する：入力ミス")
     assert user.report(1).values["mean"] == pytest.approx(statistics.mean(READINGS[:8] + READINGS[9:]))
     assert [each.reason for each in user.report(2).origin.left_out] == ["入力ミス"]
-    assert user.bench.data.grid.grid.cell(8, 0).state == "left_out"
+    assert user.bench.data.grid.grid.cell(8, 0).state.name == "LEFT_OUT"
 
     user.press("Ctrl+Z")
     assert user.report(1).values["mean"] == pytest.approx(statistics.mean(READINGS))

@@ -164,7 +164,7 @@ def test_limits_set_on_a_column_mark_its_cells_and_reach_the_overview(filled):
     dialog.house.upper_limit.setText("10.35")
     dialog.reason.setText("drawing B")
     filled.click("Apply")
-    states = [filled.bench.data.grid.grid.cell(row, 2).state for row in range(6)]
+    states = [filled.bench.data.grid.grid.cell(row, 2).state.name.lower() for row in range(6)]
     assert states == ["plain", "house", "under", "plain", "plain", "over"]
     assert filled.report(0).level == "bad"
     assert [(each.kind, each.reason) for each in filled.session.workspace.changes] == [
