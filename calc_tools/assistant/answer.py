@@ -34,6 +34,15 @@ class Option:
     question: str = ""
 
 
+@dataclass(frozen=True)
+class Step:
+    """One line of a model's trace: a request as it was sent, or a call with its arguments and result."""
+
+    kind: Literal["sent", "done", "refused"]
+    title: Text
+    detail: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Answer:
     status: Status
@@ -45,3 +54,5 @@ class Answer:
     export: ExportFormat | None = None  # the user asked for a file of these reports, or else of the last ones
     model: str = ""  # the model that chose the tools; "" for the built-in interpreter
     explanation: tuple[Text, ...] = ()  # the model's own sentences, after the number guard
+    to_save: tuple[Request, ...] = ()  # a model put these into a report of the format `export`; the user saves it
+    trace: tuple[Step, ...] = ()
