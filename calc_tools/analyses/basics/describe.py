@@ -5,10 +5,11 @@ from fractions import Fraction
 from typing import Annotated, Literal
 
 import numpy as np
+from pydantic import Field
 
 from calc_tools.analyses.charts import histogram_bars, histogram_chart, spec_lines
 from calc_tools.analyses.data import Data, Readings
-from calc_tools.analyses.declaration import NUMBER, Analysis, Choice, Example, Param, Params, Words
+from calc_tools.analyses.declaration import NUMBER, Analysis, Choice, Exact, Example, Param, Params, Words
 from calc_tools.model.chart import vline
 from calc_tools.model.display import Num, significant
 from calc_tools.model.message import Message, msg
@@ -123,13 +124,21 @@ class DescribeParams(Params):
     statistics: Annotated[
         tuple[Statistic, ...], Param(msg("Figures to lead with"), choices=STATISTICS, advanced=True)
     ] = ()
+    percentiles: Annotated[
+        tuple[Annotated[Exact, Field(ge=0, le=100)], ...],
+        Param(
+            msg("Percentiles"),
+            words=Words("パーセンタイル, パーセント点", "percentile", "백분위수, 퍼센타일"),
+            advanced=True,
+        ),
+    ] = ()
 
 
 @dataclass(frozen=True)
 class Summary:
     readings: Readings
     moments: Moments
-    quartiles: list[Fraction | None]
+    quantiles: list[Fraction | None]  # the quartiles, then the percentiles that were asked for
     skewness: float | None
     kurtosis: float | None
     interval: tuple[float, float] | None
@@ -138,16 +147,17 @@ class Summary:
 def compute(data: Data, params: DescribeParams) -> Summary:
     readings = data.readings(params.value)
     summary = moments(readings.values)
-    quartiles = quantiles(readings.values, QUARTILES, data.conventions.quartiles == "exclusive")
+    shares = [*QUARTILES, *(Fraction(percent) / 100 for percent in params.percentiles)]
+    found = quantiles(readings.values, shares, data.conventions.quartiles == "exclusive")
     interval = mean_interval(summary) if summary.n > 1 else None
-    return Summary(readings, summary, quartiles, *shape(readings.values, summary), interval)
+    return Summary(readings, summary, found, *shape(readings.values, summary), interval)
 
 
 def _figures(result: Summary, quartile_function: str) -> list[Figure]:
     readings, summary = result.readings, result.moments
     unit, plain, fine = readings.column.unit, readings.column.decimals, readings.fine_decimals
     lowest, highest = float(readings.values.min()), float(readings.values.max())
-    q1, median, q3 = result.quartiles
+    q1, median, q3 = result.quantiles[:3]
     variance = float(summary.variance()) if summary.n > 1 else None
     sd = summary.sd() if summary.n > 1 else None
     cv = 100 * sd / abs(summary.mean) if sd is not None and summary.total else None
@@ -183,13 +193,29 @@ def _figures(result: Summary, quartile_function: str) -> list[Figure]:
     ]
 
 
+def _percentile_figures(result: Summary, params: DescribeParams, function: str) -> list[Figure]:
+    return [
+        Figure(
+            f"p{percent:f}".replace(".", "_"),
+            msg("Percentile {percent}", percent=percent),
+            None if value is None else float(value),
+            result.readings.fine_decimals,
+            result.readings.column.unit,
+            note=msg("too few values") if value is None else None,
+            excel=f"{function}({{x}},{percent / 100:f})",
+        )
+        for percent, value in zip(params.percentiles, result.quantiles[3:], strict=True)
+    ]
+
+
 def present(result: Summary, data: Data, params: DescribeParams) -> Report:
     readings, column = result.readings, result.readings.column
     quartile_function = "QUARTILE.EXC" if data.conventions.quartiles == "exclusive" else "QUARTILE.INC"
-    figures = {figure.key: figure for figure in _figures(result, quartile_function)}
-    asked = params.statistics or ("mean", "sd")
+    percentiles = _percentile_figures(result, params, quartile_function.replace("QUARTILE", "PERCENTILE"))
+    figures = {figure.key: figure for figure in (*_figures(result, quartile_function), *percentiles)}
+    asked = (*params.statistics, *(figure.key for figure in percentiles)) or ("mean", "sd")
     leading = dict.fromkeys(["mean" if key == "mean_interval" else key for key in asked])
-    leading |= dict.fromkeys(["n"] if params.statistics else ["n", "min", "max"])
+    leading |= dict.fromkeys(["n"] if params.statistics or percentiles else ["n", "min", "max"])
 
     def said(key: str) -> Message:
         figure = figures["mean" if key == "mean_interval" else key]
@@ -201,7 +227,7 @@ def present(result: Summary, data: Data, params: DescribeParams) -> Report:
             value = msg(
                 "{value} at {row}", value=value, row=data.row_name(int(data.table.positions_of(figure.row_ids)[0]))
             )
-        return msg("{figure} {value}", figure=STATISTICS[key].label, value=value)
+        return msg("{figure} {value}", figure=STATISTICS.get(key, figure).label, value=value)
 
     checks = []
     if len(readings) == 1:
@@ -244,7 +270,7 @@ DESCRIBE = Analysis(
     compute=compute,
     present=present,
     method="Exact sums of the typed decimals, rounded once. Both standard deviations (STDEV.S, STDEV.P), quartiles as "
-    "QUARTILE.INC (site: .EXC), SKEW, KURT, CV = 100 s / |mean|, and the 95% t interval of the mean.",
+    "QUARTILE.INC (site: .EXC) and percentiles likewise, SKEW, KURT, CV = 100 s / |mean|, and the 95% t interval of the mean.",
     checked_against="NIST's nine univariate data sets; exact fractions in property tests.",
     example=Example(
         {"score": [90, 70, 40, 65]},

@@ -34,6 +34,14 @@ def test_describe_agrees_with_scipy_and_excel():
     assert analyse("describe", {"x": values}, Conventions(quartiles="exclusive")).values["q1"] == 3.1
 
 
+def test_percentiles_interpolate_as_in_excel():
+    report = analyse("describe", {"x": [1, 2, 3, 4, 15]}, percentiles=[90, "2.5"])
+    assert Translator()(report.verdict) == "x (n = 5): Percentile 90 10.60, Percentile 2.5 1.10."
+    assert (
+        analyse("describe", {"x": [1, 2]}, Conventions(quartiles="exclusive"), percentiles=[90]).values["p90"] is None
+    )
+
+
 def test_one_value_has_no_spread_and_says_so():
     report = analyse("describe", {"x": [5, None]})
     assert (report.values["mean"], report.values["sd"], report.origin.uses[0].missing) == (5, None, 1)
