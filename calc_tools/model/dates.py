@@ -38,7 +38,7 @@ _WRITTEN = [
         rf"{_MONTH}[ -](?P<d>\d\d?)(?:st|nd|rd|th)?(?:,?[ -](?P<y>\d{{4}}))?",
     )
 ]
-_ISO = re.compile(r"\d{4}[-/]\d\d[-/]\d\d([ T]\d\d:\d\d(:\d\d)?)?")
+_USUAL = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[ T](\d\d?):(\d\d)(?::(\d\d))?)?")
 _BARE = re.compile(r"(\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d?)")
 _NO_YEAR = re.compile(r"(\d\d?)/(\d\d?)")
 _MONTH_OF_YEAR = re.compile(
@@ -55,9 +55,10 @@ def read_date(text: str, order: DateOrder | None = None, year: int | None = None
     """
     if len(text) > 50:
         return None
-    if _ISO.fullmatch(text):  # the usual spelling, at a twentieth of the cost
+    if usual := _USUAL.fullmatch(text):  # at a tenth of the cost
         with suppress(ValueError):
-            return datetime.fromisoformat(text.replace("/", "-"))
+            y, m, d, hour, minute, second = map(int, usual.groups("0"))
+            return datetime(y, m, d, hour, minute, second)
     plain = _WEEKDAY.sub("", narrow(text).removeprefix("'")).strip()
     clock = _TIME.search(plain)
     since_midnight = _clock(clock) if clock else timedelta()

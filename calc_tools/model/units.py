@@ -32,6 +32,7 @@ _ALIKE = {
     )
     for each in line.split()
 }
+_ONE = Decimal(1)
 _POWERS = {"G": 9, "M": 6, "k": 3, "": 0, "c": -2, "m": -3, "μ": -6, "n": -9}
 _PREFIXED = re.compile(r"([GMkcmμn]?)(m|g|N|Pa|V|A|W|Hz|Ω|L|s)")
 
@@ -48,14 +49,11 @@ def plain_unit(unit: str) -> str:
 
 def unit_factor(source: str, target: str) -> Decimal | None:
     """What a value in `source` is multiplied by to be in `target`, or None if that is not known."""
+    if not source or not target:
+        return _ONE
     source, target = plain_unit(source), plain_unit(target)
-    if (
-        _ALIKE.get(source, source) == _ALIKE.get(target, target)
-        or {source, target} == {"度", "℃"}
-        or not source
-        or not target
-    ):
-        return Decimal(1)
+    if _ALIKE.get(source, source) == _ALIKE.get(target, target) or {source, target} == {"度", "℃"}:
+        return _ONE
     first, second = _PREFIXED.fullmatch(source), _PREFIXED.fullmatch(target)
     if first and second and first[2] == second[2]:
         return Decimal(1).scaleb(_POWERS[first[1]] - _POWERS[second[1]])

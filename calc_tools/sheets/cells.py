@@ -75,7 +75,8 @@ class Cells:
 
     def typed(self, status: NDArray[np.uint8]) -> dict[int, str]:
         unread = np.flatnonzero((status != Status.PRESENT) & (self.codes != BLANK))
-        return {position: self.text(position) for position in unread.tolist()}
+        spelt = map(self.grid.spell, self.codes[unread].tolist(), self.numbers[unread].tolist())
+        return dict(zip(unread.tolist(), spelt, strict=True))
 
 
 def status_of_unread(text: str) -> Status:
@@ -152,15 +153,19 @@ def _quantities(
         values[grouped] = np.rint(values[grouped] * 1000)
     sure = np.abs(values[np.isfinite(values) & (values != 0)][:1000])
     usual = float(np.median(sure)) if len(sure) else 0
+    presumed = habits.presumed and "," not in shown
     quantities, unsure = [], np.zeros(len(texts), bool)
     for index, (text, own) in enumerate(zip(texts, shown, strict=True)):
-        by_point, by_comma = read_quantity(text, own or "."), read_quantity(text, own or ",")
+        if own:
+            quantities.append(read_quantity(text, own))
+            continue
+        by_point, by_comma = read_quantity(text, "."), read_quantity(text, ",")
         chosen = mark
         if by_point and by_comma and by_point.value != by_comma.value:
             if usual and "," in text:  # the two meanings are a thousand times apart, so the neighbours tell
                 chosen = "," if abs(by_comma.value) * 30 > usual else "."
             else:
-                unsure[index] = mark is None or (habits.presumed and "," not in shown)
+                unsure[index] = mark is None or presumed
         quantities.append(by_comma if chosen == "," else None if unsure[index] else by_point)
     cells.doubt(_UNDECIDED_COMMA if mark is None else _PRESUMED_COMMA, positions[unsure[which]], _MARK_CHOICES)
     return quantities

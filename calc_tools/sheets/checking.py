@@ -38,6 +38,8 @@ def check_sheet(sheet: Sheet, layout: Layout, table: Table) -> list[Note]:
     notes: list[Note] = []
     by_capability = any(claim.what == "cpk" for claim in layout.claims)
     for claim in layout.claims:
+        if len(notes) > _MOST_TOLD:
+            break
         column = _column_of(claim, layout, table) if claim.what in ("cp", "cpk", "verdict") else None
         if claim.what == "verdict":
             count, found = _verdict(sheet, claim, column, by_capability)
@@ -143,11 +145,15 @@ def _cause(
 ) -> Message:
     place = int(claim.cells[0][index]), int(claim.cells[1][index])
     formulas = sheet.grid.formulas
-    typed_over = place not in formulas and any(
-        cell in formulas
-        for other in layout.claims
-        if other.what == claim.what
-        for cell in zip(*(x[:50].tolist() for x in other.cells), strict=True)
+    typed_over = (
+        formulas
+        and place not in formulas
+        and any(
+            cell in formulas
+            for other in layout.claims
+            if other.what == claim.what
+            for cell in zip(*(x[:50].tolist() for x in other.cells), strict=True)
+        )
     )
     if typed_over:
         return msg("A number was typed over the formula that its neighbours have.")

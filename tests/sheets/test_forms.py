@@ -80,6 +80,15 @@ def test_a_plain_table_stays_as_it_is(text, workbook):
     assert all(column.role == "value" for column in reading.tables[0].columns)
 
 
+@pytest.mark.parametrize("text", ["absent", "#N/A", "-"])
+@pytest.mark.parametrize(("place", "named"), [(0, True), *((n, named) for n in range(1, 5) for named in (True, False))])
+def test_text_among_numbers_neither_ends_the_table_nor_heads_one(place, text, named, paste):
+    cells = [text if n == place else n + 0.5 for n in range(5)]
+    rows = [f"{name}|{cell}" if named else str(cell) for name, cell in zip("abcde", cells, strict=True)]
+    reading = paste("\n".join(["who|score" if named else "score", *rows]))
+    assert columns(reading)["score"] == [None if cell == text else cell for cell in cells]
+
+
 def test_the_title_block_gives_facts(workbook):
     (table,) = workbook("品名：軸　　品番：A-1\nロット|240401|検査日|令和6年4月1日\n\nNo|外径\n1|9.9\n2|10").tables
     assert table.facts == {"part": "軸", "part_number": "A-1", "lot": "240401", "date": "2024-04-01"}

@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from calc_tools.model.grid import Indexes
-from calc_tools.sheets.layout.headers import find_header, numbers_samples
-from calc_tools.sheets.layout.sheet import BLANK, DATE, NUMBER, SPEC, TEXT, Lines, Sheet, indexes
+from calc_tools.sheets.layout.headers import find_header, numbers_samples, repeats_a_label
+from calc_tools.sheets.layout.sheet import ABSENT, BLANK, DATE, NUMBER, SPEC, TEXT, Lines, Sheet, indexes
 from calc_tools.sheets.layout.strips import side_by_side
 from calc_tools.sheets.words import FACTS, SPEC_PARTS, STATISTICS, means
 
@@ -60,6 +60,7 @@ def _one_under_another(sheet: Sheet, rows: Indexes, columns: list[int]) -> list[
     part = sheet.part(rows, columns)
     filled = part.any(1)
     rows, is_data = rows[filled], ((part == NUMBER) | (part == DATE)).any(1)[filled]
+    is_data[_SEARCHED:] |= (part == ABSENT).any(1)[filled][_SEARCHED:] & is_data[:_SEARCHED].any()
     headings: set[int] = set()
     listed: set[int] = set()  # rows of a list of specs, which may hold no plain number
     for position in np.flatnonzero(is_data[:_SEARCHED]).tolist():
@@ -186,7 +187,11 @@ def _is_next_page(sheet: Sheet, current: Block, between: list[int], run: Indexes
 def _starts_table(sheet: Sheet, current: Block, head: list[int], run: Indexes, headings: set[int]) -> bool:
     """A row of text inside a table is no header. One after a break is, and so is one that names several columns."""
     row = head[-1]
-    if headings.intersection(head) or is_title_block(sheet, current):
+    earlier = np.concatenate([piece[-30:] for piece in current.pieces[-4:]])
+    if current.head and row not in headings and repeats_a_label(sheet, row, earlier, current.columns):
+        return False
+    wider = len(sheet.holding(head, current.columns)) > len(sheet.holding(current.head, current.columns))
+    if headings.intersection(head) or is_title_block(sheet, current, if_short=wider):
         return True
     names = [
         sheet.label(row, x)
@@ -247,8 +252,11 @@ def _heads_with_numbers(sheet: Sheet, run: Indexes, columns: list[int]) -> bool:
     return BLANK not in first.values() and any(sort == TEXT and usual[x] in (NUMBER, DATE) for x, sort in first.items())
 
 
-def is_title_block(sheet: Sheet, block: Block) -> bool:
-    """A few rows in which each value follows its own label: ロット | 240513 | 作成日 | 2024-06-17."""
+def is_title_block(sheet: Sheet, block: Block, if_short: bool = True) -> bool:
+    """A few rows in which each value follows its own label: ロット | 240513 | 作成日 | 2024-06-17.
+
+    With `if_short`, two such rows need no known label.
+    """
     if sum(map(len, block.pieces)) > 30:
         return False
     labels, adjacent = [], 0
@@ -272,8 +280,10 @@ def is_title_block(sheet: Sheet, block: Block) -> bool:
         and not any(means(x, *FACTS) for x in labels)
     ):
         return False
-    known = any(means(text, *FACTS, *SPEC_PARTS, *STATISTICS, "amount") for text in labels)
-    return known or not block.head or len(block.body) < 3
+    known = any(
+        means(text, *FACTS, *SPEC_PARTS, *STATISTICS, "amount") and not means(text, "everyday") for text in labels
+    )
+    return known or not block.head or (if_short and len(block.body) < 3)
 
 
 def _of_text(sheet: Sheet, rows: Indexes, columns: list[int]) -> list[Block]:

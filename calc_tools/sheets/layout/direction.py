@@ -59,6 +59,14 @@ def survey(frame: Frame) -> Survey:
     for before, column in zip(frame.columns, frame.columns[1:], strict=False):
         if not headers[column] and frame.head and roles[before] in SPEC_PARTS:
             roles[column] = roles[before]
+    counted = sum(
+        not roles[x] and _is_sample(frame, x, headers[x][-1:]) and not means("".join(headers[x][-1:]), "reading")
+        for x in frame.columns
+    )
+    if counted < 2 and not _are_limits(
+        frame, {x: role for x, role in roles.items() if role in SPEC_PARTS}, usual, headers
+    ):
+        roles = {x: "" if role in (*SPEC_PARTS, "item") and usual[x] == NUMBER else role for x, role in roles.items()}
     free = [x for x in frame.columns if not roles[x]]
     samples = [
         x
@@ -79,6 +87,18 @@ def survey(frame: Frame) -> Survey:
     variety = {x: len(set(sheet.grid.codes[frame.body[:_MOST_ITEMS], x].tolist())) for x in (*named, *texts)}
     item = max(named or [x for x in texts if not roles[x]] or texts, key=variety.__getitem__, default=None)
     return Survey(frame, usual, headers, roles, readings, samples, item)
+
+
+def _are_limits(frame: Frame, roles: dict[int, str], usual: dict[int, int], headers: dict[int, list[str]]) -> bool:
+    """A target alone, or the day's High and Low, is just another column of numbers."""
+    if any(SPEC in frame.sheet.sorts[frame.body[:_MOST_ITEMS], x] for x in roles):
+        return True
+    given = [x for x in roles if usual[x] != BLANK]
+    sure = [x for x in given if roles[x] not in ("nominal", "spec") and not means("".join(headers[x][-1:]), "everyday")]
+    merged = len(given) > len({"".join(headers[x]) for x in given} - {""})  # 規格 over two columns
+    named = any(means(text, "item") and usual[x] == TEXT for x in frame.columns for text in headers[x])
+    extremes = sum(means(text, "max", "min") for x in frame.columns for text in headers[x][-1:])
+    return bool(sure) or merged or (named and bool(given) and len(given) + extremes > 1)
 
 
 def _role(sheet: Sheet, body: Indexes, column: int, headers: list[str], usual: int) -> str:
@@ -165,7 +185,14 @@ def runs_across(found: Survey) -> bool:
         and not keyed
         and (listed or (varied and (found.samples or (item is not None and not found.roles[item]))))
     ):
-        return listed or bool(found.samples) or len(found.readings) == 1 or _differ_in_size(frame, found.readings)
+        named = (
+            item is not None
+            or "number" in found.roles.values()
+            or len(frame.columns) > len(limits) + len(found.readings)
+        )
+        return listed or (
+            named and (bool(found.samples) or len(found.readings) == 1 or _differ_in_size(frame, found.readings))
+        )
     names = [
         sheet.label(row, x)
         for x in frame.columns

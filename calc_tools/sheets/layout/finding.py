@@ -32,7 +32,10 @@ def find_layouts(sheet: Sheet, fix: LayoutFix, tidy: bool = False) -> list[Layou
     if tidy and fix == LayoutFix():
         return [_plain(sheet, Block([0], [indexes(range(1, sheet.grid.height))], list(range(sheet.grid.width))))]
     blocks = _blocks(sheet, fix)
-    tables = [block for block in blocks if not is_title_block(sheet, block) and len(block.body)]
+    main = max(blocks, key=lambda block: len(block.body) * len(block.columns), default=None)
+    tables = [
+        x for x in blocks if len(x.body) and not is_title_block(sheet, x, if_short=bool(main and x.top < main.top))
+    ]
     only_facts = not tables
     tables = tables or sorted(blocks, key=lambda block: len(block.body))[-1:]
     layouts = [_layout(sheet, block, fix) for block in tables]

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from calc_tools.sheets.layout.labels import unit_in
+from calc_tools.sheets.layout.labels import read_label, unit_in
 from calc_tools.sheets.layout.sheet import ABSENT, BLANK, DATE, MARK, NUMBER, SPEC, TEXT, Lines, Sheet
 from calc_tools.sheets.words import FACTS, SPEC_PARTS, meaning, means
 
@@ -64,10 +64,12 @@ def find_header(sheet: Sheet, above: list[int], first_rows: Lines, columns: Line
     rows = first_rows[:_LOOKED_AT]
     valued = sheet.holding(rows, columns, DATE, NUMBER if sheet.holding(rows, columns, NUMBER) else SPEC)
     used = sheet.holding(rows, columns)
-    candidates = above[::-1][:40]
+    candidates = [row for row in above[::-1][:40] if not repeats_a_label(sheet, row, first_rows[:30], used)]
     lowest = next((row for row in candidates if row in headings or _names(sheet, row, valued, used)), None)
     if lowest is None:
         return [row for row in candidates[:1] if _names_with_marks(sheet, row, used)]
+    if lowest - 1 in above and lowest not in headings and _is_first_row(sheet, lowest, valued, used):
+        lowest -= 1
     head = [lowest]
     while len(head) < _MOST_HEADER_ROWS and (row := head[0] - 1) in above:
         if row not in headings and not _adds_to(sheet, row, head, used, columns):
@@ -77,6 +79,26 @@ def find_header(sheet: Sheet, above: list[int], first_rows: Lines, columns: Line
     while (row := head[-1] + 1) in above and _subdivides(sheet, row, head[-1], columns):
         head.append(row)
     return head
+
+
+def _is_first_row(sheet: Sheet, row: int, valued: list[int], used: list[int]) -> bool:
+    """A氏 | 欠席 under 氏名 | 点数 is a row with text for its one number, and no second header."""
+    if len(valued) != 1 or len(used) < 2 or not (sheet.sorts[row - 1, used] == TEXT).all():
+        return False
+    known = any(means(text, *_HEADER_WORDS) or read_label(text).unit for text in sheet.texts(row, used))
+    return (
+        not known
+        and not _lists_facts(sheet.texts(row - 1, used))
+        and sheet.filled(row - 1, range(sheet.grid.width)) == used
+    )
+
+
+def repeats_a_label(sheet: Sheet, row: int, others: Lines, columns: list[int]) -> bool:
+    """Whether a row of text has the same line or operator as a row of data, which a header has not."""
+    texts = [x for x in columns if sheet.sorts[row, x] == TEXT]
+    data = np.asarray(others, int)[(sheet.part(others, columns) == NUMBER).any(1)]
+    labels = [x for x in texts[:1] if x == columns[0] and (sheet.sorts[data, x] == TEXT).all()]
+    return any(sheet.grid.codes[row, x] in sheet.grid.codes[data, x] for x in labels)
 
 
 def is_unit_row(sheet: Sheet, row: int, valued: list[int]) -> bool:
@@ -133,7 +155,11 @@ def _describes_columns(sheet: Sheet, row: int, used: list[int]) -> bool:
 def _names_with_marks(sheet: Sheet, row: int, used: list[int]) -> bool:
     """Line | OK | NG, or units as the only header."""
     texts = sheet.texts(row, used)
-    return len(set(texts)) == len(used) and not any(":" in text or "：" in text for text in texts)
+    return (
+        len(set(texts)) == len(used)
+        and ABSENT not in sheet.sorts[row, used]
+        and not any(":" in text or "：" in text for text in texts)
+    )
 
 
 def _adds_to(sheet: Sheet, row: int, head: list[int], used: list[int], columns: Lines) -> bool:

@@ -17,14 +17,11 @@ DESCRIBING = (*SPEC_PARTS, "unit", "method")
 SUMMING_UP = (*STATISTICS, "verdict", "deviation")
 _ROLES = ("statistic", *DESCRIBING, *SUMMING_UP)
 _NEAR_AN_END = 25
+_COMPARED = 2000
 _AGGREGATE = re.compile(
     r"\b(AVERAGEA?|SUM|SUBTOTAL|MAX|MIN|STDEV[.\w]*|MEDIAN|COUNTA?|VAR[.\w]*)\(\$?([A-Z]+)\$?(\d+):\$?([A-Z]+)\$?(\d+)\)"
 )
 _FUNCTIONS = {"AVE": "mean", "SUM": "sum", "MAX": "max", "MIN": "min", "STD": "sd", "COU": "count"}
-_COMMON_WORD = re.compile(
-    r"[a-z+±-]|low?|hi|high|upper|lower|standard|target|design|max|min|.+total|total.+|標準|基準|目標|.{2,}(基準|規格|仕様)|기준|목표|差",
-    re.I,
-)
 
 
 def role_of(labels: list[str]) -> str:
@@ -125,41 +122,50 @@ def _is_believable(
     """In a column of names, Max may be a person and Low a level."""
     sheet = frame.sheet
     cells = [x for x in cells if means(sheet.label(row, x), *_ROLES)] or cells
-    if not cells or any(usual[x] != TEXT for x in cells):
+    if not cells:
         return True
-    label = sheet.label(row, cells[-1])
+    everyday = means(sheet.label(row, cells[-1]), "everyday")
+    once = (
+        np.count_nonzero(sheet.grid.codes[frame.body[:_COMPARED], cells[-1]] == sheet.grid.codes[row, cells[-1]]) <= 1
+    )
+    if (
+        everyday
+        and 2 * len(plain) < len(frame.body)
+        and usual[cells[-1]] in (BLANK, TEXT)
+        and (role in SPEC_PARTS or not once)
+    ):
+        return False
+    if any(usual[x] != TEXT for x in cells):
+        return True
     keys = [x for x in frame.columns if usual[x] == DATE or (x == frame.columns[0] and usual[x] == NUMBER)]
-    if keys and all(sheet.sorts[row, x] == usual[x] for x in keys):
-        return role == "sum" and not _COMMON_WORD.fullmatch(label) and _adds_up(frame, row, plain, usual)
-    if not _COMMON_WORD.fullmatch(label) and role in ("sum", "mean"):
+    if keys and all(sheet.sorts[row, x] == usual[x] for x in keys):  # it has a date or a number of its own
+        return role == "sum" and not everyday and _adds_up(frame, row, plain, usual)
+    if not everyday and role in ("sum", "mean"):
         return True
     run = next((each for each in ends if row in each), set())
-    once = int(np.count_nonzero(sheet.grid.codes[frame.body, cells[-1]] == sheet.grid.codes[row, cells[-1]])) <= 1
-    return (
-        bool(run)
-        and once
-        and (
-            len(run) > 1
-            or bool(keys)
-            or not _COMMON_WORD.fullmatch(label)
-            or _adds_up(frame, row, plain, usual)
-            or SPEC in sheet.sorts[row, frame.columns]
-        )
+    named_too = any(
+        usual[x] == TEXT == sheet.sorts[row, x]
+        for x in frame.columns
+        if x > cells[-1] or (x < cells[-1] and len(run) < 3)
     )
+    supported = (
+        (len(run) > 1 and len(plain) > 1 and not named_too) or bool(keys) or SPEC in sheet.sorts[row, frame.columns]
+    )
+    return bool(run and once) and (not everyday or supported or _adds_up(frame, row, plain, usual))
 
 
 def _adds_up(frame: Frame, row: int, plain: Indexes, usual: dict[int, int]) -> bool:
     columns = [x for x in frame.columns[1:] if usual[x] == NUMBER]
     above = plain[plain < row]
     joined = above[np.flatnonzero(np.diff(above, prepend=-9) > 1)[-1] :] if len(above) else above
-    return any(_statistic(frame.sheet, row, rows, columns, True) for rows in (above, joined))
+    return any(_statistic(frame.sheet, row, rows, columns, False, fewest=1) for rows in (above, joined))
 
 
-def _statistic(sheet: Sheet, row: int, above: Indexes, columns: list[int], marked: bool) -> str:
+def _statistic(sheet: Sheet, row: int, above: Indexes, columns: list[int], marked: bool, fewest: int = 2) -> str:
     """The statistic of the rows above that this row equals. Chance is ruled out, unless the row is `marked` out."""
     own = sheet.numbers(row, indexes(columns))
     places = indexes(columns)[np.isfinite(own)]
-    if len(above) < 2 or len(places) < 2 - marked:
+    if len(above) < 2 or len(places) < (1 if marked else fewest):
         return ""
     own = own[np.isfinite(own)]
     sample = sheet.numbers(above[None, :1000], places[:, None])
@@ -224,8 +230,8 @@ def find_unlabelled_summaries(frame: Frame, labels: list[int]) -> None:
             what = _statistic(sheet, row, since, columns, sure)
         # A reading may well equal the largest or the rounded mean, so those need a label of their own or company.
         labelled = bool(labels) and marked[position] and sheet.sorts[row, labels[-1]] == TEXT
-        finer = what == "mean" and _statistic(sheet, row, above, columns * 2, False) + _statistic(
-            sheet, row, since, columns * 2, False
+        finer = what == "mean" and any(
+            _statistic(sheet, row, rows, columns, False, fewest=1) for rows in (above, since)
         )
         if what and (
             what not in ("mean", "max", "min")

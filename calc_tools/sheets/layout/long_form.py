@@ -34,7 +34,7 @@ def apply_row_limits(found: Survey, layout: Layout) -> None:
     generic = bool(readings) and all(means(x.leaf, "reading", "replicate") for x in readings)
     listed = found.item is not None and roles.get(found.item) == "item"
     varied = bool(limits) and not _constant(sheet, [fields[x] for x in limits])
-    is_long = (listed and bool(generic or limits)) or (generic and varied)
+    is_long = (listed and (generic or (bool(limits) and len(readings) == 1))) or (generic and varied)
     if (
         is_long
         and found.item in fields

@@ -12,6 +12,7 @@ from calc_tools.sheets.layout.sheet import ABSENT, DATE, MARK, NUMBER, TEXT, ind
 from calc_tools.sheets.words import means
 
 _NEAR_AN_END = 15
+_LONGEST_SLIP = 6  # longer text under the last reading is a footnote
 
 
 def drop_text_rows(frame: Frame) -> None:
@@ -28,7 +29,8 @@ def drop_text_rows(frame: Frame) -> None:
     for position in np.flatnonzero(~fits | has_text).tolist():
         row, past = int(body[position]), position > clean[-1]
         detached = position > 0 and body[position - 1] != row - 1
-        if past and (ended or detached):
+        numbered = sheet.sorts[row, frame.columns[0]] == usual[frame.columns[0]] != TEXT and len(frame.columns) > 1
+        if past and (ended or (detached and not numbered)):
             keep[position], ended = False, True
         elif not fits[position]:
             keep[position] = _lacks_only_readings(frame, row, usual, past, detached or position == 0)
@@ -45,9 +47,12 @@ def _lacks_only_readings(frame: Frame, row: int, usual: dict[int, int], past: bo
         return row != frame.body[0] or sheet.sorts[row, first] == TEXT == usual[first]
     if len(frame.columns) == 1 or (sheet.sorts[row, first] == ABSENT and row != frame.body[0]):
         return True
-    if past or (row, first) in sheet.anchors:
+    if (row, first) in sheet.anchors or (
+        past and (usual[first] != NUMBER or len(sheet.grid.text(row, first)) > _LONGEST_SLIP)
+    ):
         return False
-    return first != frame.columns[0] or (usual[first] == TEXT and not detached)
+    alone = not any(usual[x] == NUMBER for x in frame.columns if x != first) and usual[first] == NUMBER
+    return first != frame.columns[0] or alone or (usual[first] == TEXT and not detached)
 
 
 def odd_labels(frame: Frame, column: int, rows: Indexes) -> Mask:

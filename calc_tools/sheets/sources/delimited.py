@@ -67,12 +67,18 @@ def read_delimited(
     pieces = (piece.replace("\0", "") for piece in chain([first], pieces))
     for piece in pieces:
         if '"' not in piece and delimiter != " " and delimiter.isascii():
-            add_fields(builder, piece.encode(), delimiter, "\n")
+            add_fields(builder, _unpadded(piece, delimiter).encode(), delimiter, "\n")
             continue
         # A quoted field may run on into the next piece, so the csv module takes all the rest.
         lines = chain.from_iterable(map(io.StringIO, chain([piece], pieces)))
         add_text_rows(builder, _quoted_rows(map(str.strip, lines) if delimiter == " " else lines, delimiter))
     return builder.grid(name), delimiter
+
+
+def _unpadded(piece: str, delimiter: str) -> str:
+    """Instruments align their numbers with spaces, which would make each a text to be read on its own."""
+    padded = " " in piece and f"{delimiter} " in piece
+    return re.sub(f"{re.escape(delimiter)} +", delimiter, piece) if padded else piece
 
 
 def _quoted_rows(lines: Iterator[str], delimiter: str) -> Iterator[list[str]]:

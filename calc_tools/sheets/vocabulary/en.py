@@ -63,6 +63,7 @@ LABELS = {
     "customer": r"customer",
     "amount": r"qty|quantity|lotsize|rev(ision)?|page",
     "setting": r"ratio|offset|scaling|mode|ch|channel|interval|sampling.*|trigger.*",
+    "everyday": r"[a-z]{1,2}|low|high|upper|lower|standard|target|design|max|min|.+total|total.+",
     "end": r"-*(endof.*|nothingfollows)-*",
 }
 TITLE_WORDS = (

@@ -14,6 +14,7 @@ LABELS = {
     "cp": r"[cp]p",
     "cpk": r"[cp]pk",
     "statistic": r"[cp]p[ulm]|[3-6]σ|cv%?|r̄|r̅|r-?bar|rs|mr|[ul]?cl=?|x̄?[+-]3σ|[+-]3σ",
+    "everyday": r"[+±-]",
     "verdict": r"ok/ng|○/?×",
     "number": r"#|№",
     "replicate": r"[xn#№][=_-]?\d+|[①-⑳]|\d+",
