@@ -29,6 +29,7 @@ _QUANTITY = re.compile(
     rf" ?(?P<unit>{UNIT})? ?(?P<after>未満|以下|미만|이하|以上|超過?|이상|초과)?(?P<flag> ?(?:※\d?|\*+))?"
 )
 _USUAL = re.compile(r"[+-]?\d{1,15}(?:([.,])(?!\d{3}$)\d{1,15})?", re.ASCII)  # 1,250 needs more thought
+_MINUTES = re.compile(r"(?:(\d{1,4})° ?)?(?<![\d.])(\d\d?)['′](?: ?(\d+)[\"″])?")
 _LONGEST = 60
 
 
@@ -46,6 +47,16 @@ def narrow(text: str) -> str:
     return text.translate(_NARROW).strip()
 
 
+def in_degrees(text: str) -> str:
+    """Each 30°15′ as 30.25°."""
+
+    def decimal(found: re.Match[str]) -> str:
+        degrees, minutes, seconds = (Decimal(part or 0) for part in found.groups())
+        return f"{round(degrees + minutes / 60 + seconds / 3600, 12).normalize():f}°"
+
+    return _MINUTES.sub(decimal, text)
+
+
 def read_number(text: str, decimal_mark: DecimalMark = ".") -> Decimal | None:
     """The number that the whole text spells, or None."""
     plain = _SPACED_SIGN.sub(r"\1", _NEGATIVE.sub("-", narrow(text)))
@@ -59,7 +70,7 @@ def read_quantity(text: str, decimal_mark: DecimalMark = ".") -> Quantity | None
     if len(text) > _LONGEST:
         return None
     earlier, arrow, plain = narrow(text).removeprefix("'").rpartition("→")
-    found = _QUANTITY.fullmatch(plain.strip())
+    found = _QUANTITY.fullmatch((in_degrees(plain) if "°" in plain else plain).strip())
     if not found or (arrow and read_quantity(earlier, decimal_mark) is None):
         return None
     value = read_number((found["sign"] or "") + found["number"], decimal_mark)

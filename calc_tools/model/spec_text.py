@@ -4,14 +4,13 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from calc_tools.model.numbers import DecimalMark, narrow, read_number
+from calc_tools.model.numbers import DecimalMark, in_degrees, narrow, read_number
 from calc_tools.model.spec import Spec
 from calc_tools.model.units import UNIT, plain_unit, unit_factor
 
 _NUMBER = r"(?:\d+(?:[.,]\d+)*|\.\d+)(?:[eE][+-]?\d{1,2})?"
 _SYMBOL = r"(?:S?[φΦøØ⌀ϕфRr]|[□CtTLWHD]=?|Ra|Rz|Ry|Rmax|pH|HR[ABC]|H[VBS]|HBW|dia\.?)"
 _COUNT = re.compile(rf"^\d+ ?(?:[-×xX] ?(?={_SYMBOL})|[×xX] ?(?=\d))")  # the 2 of 2-φ5
-_MINUTES = re.compile(r"(?:(\d+)° ?)?(\d+)['′](?: ?(\d+)[\"″])?")
 
 
 def _value(name: str, sign: str = "[+-]?") -> str:
@@ -55,7 +54,7 @@ def read_spec(text: str, decimal_mark: DecimalMark = ".", unit: str = "") -> Spe
     plain = " ".join(narrow(text).split())
     for written, meant in _RESPELT:
         plain = plain.replace(written, meant)
-    plain = _MINUTES.sub(_in_degrees, _COUNT.sub("", plain))
+    plain = in_degrees(_COUNT.sub("", plain))
     for kind, pattern in _FORMS:
         if found := re.fullmatch(pattern, plain):
             return _spec(kind, found.groupdict(), decimal_mark, unit)
@@ -92,11 +91,6 @@ def in_unit(spec: Spec, unit: str) -> Spec:
         return spec
     lower, upper, target = (None if each is None else each * factor for each in (spec.lower, spec.upper, spec.target))
     return replace(spec, lower=lower, upper=upper, target=target, unit=unit)
-
-
-def _in_degrees(found: re.Match[str]) -> str:
-    degrees, minutes, seconds = (Decimal(part or 0) for part in found.groups())
-    return f"{round(degrees + minutes / 60 + seconds / 3600, 12).normalize():f}°"
 
 
 def _number(text: str, decimal_mark: DecimalMark) -> Decimal | None:

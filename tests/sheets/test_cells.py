@@ -3,6 +3,7 @@ import pytest
 from calc_tools.model.table import Status, table_of
 from calc_tools.sheets.corrections import Corrections
 from calc_tools.sheets.editing import with_typed_cells
+from calc_tools.sheets.reading import read_paste
 from tests.sheets.looking import columns, told, values
 
 
@@ -56,6 +57,14 @@ def test_dates_that_need_their_setting(day, paste):
 def test_identifiers_keep_their_spelling(saved):
     codes = ["00123", "1E5", "124", "1.10", "12345678901234567890"]
     assert columns(saved("ID,x\n" + "".join(f"{code},1.5\n" for code in codes)))["ID"] == codes
+
+
+def test_cells_without_words_are_named_in_the_users_language():
+    assert read_paste({"text/plain": b"1,250\n1,300"}, language="ja").tables[0].name == "シート"
+
+
+def test_one_unit_in_two_spellings(paste):
+    assert columns(paste("cost (USD)|time (s)\n$2.50|3秒\n$3|4 sec")) == {"cost": [2.5, 3], "time": [3, 4]}
 
 
 def test_roles(paste):

@@ -19,44 +19,46 @@ def numbers_samples(sheet: Sheet, row: int, columns: Lines, headings: set[int]) 
     """Whether a row with numbers or dates heads the columns below it: 1 2 3 4 5, days, times or lots."""
     filled = sheet.filled(row, columns)
     numbered, dated = ([x for x in filled if sheet.sorts[row, x] == sort] for sort in (NUMBER, DATE))
-    places = dated if len(dated) > len(numbered) else numbered
+    places = max(numbered, dated, key=len)
     if len(places) < 2 or min(len(dated), len(numbered)) > 1 or row + 1 >= sheet.grid.height:
         return False
-    texts = [sheet.grid.text(row, x) for x in filled if sheet.sorts[row, x] == TEXT and x < places[0]]
-    listed = any(means(text, "item") for text in texts) and len(
-        filled[filled.index(places[0]) : filled.index(places[-1])]
-    ) < len(places)
+    corner = [sheet.grid.text(row, x) for x in filled if sheet.sorts[row, x] == TEXT and x < places[0]]
+    side_by_side = filled.index(places[-1]) - filled.index(places[0]) < len(places)
+    lists_items = side_by_side and any(means(text, "item") for text in corner)
     below = sheet.part(range(row + 1, min(row + 1 + _LOOKED_AT, sheet.grid.height)), places)
     if places is dated:
-        return bool(
-            (listed or len(dated) >= 3)
-            and (below == NUMBER).sum() > (below == DATE).sum() / 2
-            and (below == DATE).all(0).sum() == 0
-        )
+        over_readings = 2 * (below == NUMBER).sum() > (below == DATE).sum() and not (below == DATE).all(0).any()
+        return bool(over_readings) and (lists_items or len(dated) > 2)
     values = sheet.numbers(row, np.array(places)).tolist()
     if not all(value.is_integer() for value in values) or not np.isin(below, (NUMBER, MARK)).any():
         return False
-    if listed and len(set(values)) == len(values):
+    distinct = len(set(values)) == len(values)
+    if lists_items and distinct:
         return True
-    above = [sheet.label(row - 1, x) for x in places] if row else []
-    if row and row - 1 not in headings:
-        sorts = [sheet.sort(row - 1, x) for x in places]
-        if 2 * sorts.count(NUMBER) > len(places) or (
-            len(set(above)) == len(places) and BLANK not in sorts and not all(means(x, "weekday") for x in above)
-        ):
-            return False  # a row of data, under another or under its header
-    spanned = bool(above) and bool(above[0]) and above[1] in ("", above[0])
-    cornered = bool(texts) or spanned or (filled[0] > columns[0] and sheet.sorts[row + 1, columns[0]] != BLANK)
-    counts_up = values[1] > values[0] and all(after in (before + 1, 1, values[0]) for before, after in pairwise(values))
-    working_days = (
-        len(values) > 6 and values[-1] <= 31 and all(0 < after - before < 8 for before, after in pairwise(values))
-    )
-    labelled = (
-        bool(texts) and means(texts[-1], "lot", "number", "subgroup", "date") and len(set(values)) == len(values) > 2
-    )
-    return cornered and (
-        working_days or labelled or (counts_up and (len(values) > 2 or spanned) and (values[0] <= 1 or len(values) > 4))
-    )
+    if row and row - 1 not in headings and _is_data_under(sheet, row - 1, places):
+        return False
+    if corner and distinct and len(values) > 2 and means(corner[-1], "lot", "number", "subgroup", "date"):
+        return True
+    spanned = row > 0 and sheet.sort(row - 1, places[0]) != BLANK and sheet.sorts[row - 1, places[1]] == BLANK
+    indented = filled[0] > columns[0] and sheet.sorts[row + 1, columns[0]] != BLANK
+    over_decimals = bool((sheet.numbers(row + 1, np.array(places)) % 1 > 0).mean() > 0.5)
+    return bool(corner or spanned or indented or over_decimals) and _count_up(values, spanned)
+
+
+def _is_data_under(sheet: Sheet, upper: int, places: list[int]) -> bool:
+    """Whether the row above is data too, or already names each of these columns."""
+    sorts, above = [sheet.sort(upper, x) for x in places], [sheet.label(upper, x) for x in places]
+    named = len(set(above)) == len(places) and BLANK not in sorts and not all(means(x, "weekday") for x in above)
+    return named or 2 * sorts.count(NUMBER) > len(places)
+
+
+def _count_up(values: list[float], spanned: bool) -> bool:
+    """1 2 3, perhaps again and again, or the working days of a month. Two are enough under one header."""
+    steps = list(pairwise(values))
+    if len(values) > 6 and values[-1] <= 31 and all(0 < after - before < 8 for before, after in steps):
+        return True
+    by_one = values[1] > values[0] and all(after in (before + 1, 1, values[0]) for before, after in steps)
+    return by_one and (len(values) > 2 or spanned) and (values[0] <= 1 or len(values) > 4)
 
 
 def find_header(sheet: Sheet, above: list[int], first_rows: Lines, columns: Lines, headings: set[int]) -> list[int]:
@@ -153,13 +155,10 @@ def _describes_columns(sheet: Sheet, row: int, used: list[int]) -> bool:
 
 
 def _names_with_marks(sheet: Sheet, row: int, used: list[int]) -> bool:
-    """Line | OK | NG, or units as the only header."""
+    """Line | OK | NG, or units or specs as the only header."""
     texts = sheet.texts(row, used)
-    return (
-        len(set(texts)) == len(used)
-        and ABSENT not in sheet.sorts[row, used]
-        and not any(":" in text or "：" in text for text in texts)
-    )
+    readings = [x for x in used if sheet.sorts[row, x] in (ABSENT, SPEC) and "±" not in sheet.grid.text(row, x)]
+    return len(set(texts)) == len(used) and not readings and not any(":" in text or "：" in text for text in texts)
 
 
 def _adds_to(sheet: Sheet, row: int, head: list[int], used: list[int], columns: Lines) -> bool:

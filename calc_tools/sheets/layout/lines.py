@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from calc_tools.model.decimals import shown_places
+from calc_tools.model.decimals import Mask, shown_places
 from calc_tools.model.grid import Indexes
 from calc_tools.sheets.layout.frame import Frame
 from calc_tools.sheets.layout.headers import is_unit_row
@@ -76,7 +76,7 @@ def _labels(sheet: Sheet, row: int, columns: list[int]) -> list[int]:
     return [x for x, sort in zip(seen[:stop], sorts, strict=False) if sort == TEXT or (sort == SPEC and stop == 1)][-3:]
 
 
-def _has_total_label(sheet: Sheet, body: Indexes, columns: list[int]) -> np.ndarray:
+def _has_total_label(sheet: Sheet, body: Indexes, columns: list[int]) -> Mask:
     texts = sheet.grid.texts
     totals = [
         code
@@ -139,7 +139,7 @@ def _is_believable(
         return True
     keys = [x for x in frame.columns if usual[x] == DATE or (x == frame.columns[0] and usual[x] == NUMBER)]
     if keys and all(sheet.sorts[row, x] == usual[x] for x in keys):  # it has a date or a number of its own
-        return role == "sum" and not everyday and _adds_up(frame, row, plain, usual)
+        return role == "sum" and not everyday and _adds_up(frame, row, role, plain, usual)
     if not everyday and role in ("sum", "mean"):
         return True
     run = next((each for each in ends if row in each), set())
@@ -149,16 +149,18 @@ def _is_believable(
         if x > cells[-1] or (x < cells[-1] and len(run) < 3)
     )
     supported = (
-        (len(run) > 1 and len(plain) > 1 and not named_too) or bool(keys) or SPEC in sheet.sorts[row, frame.columns]
+        (len(run) > 1 and len(plain) > 1 and not named_too)
+        or bool(keys)
+        or (role in SPEC_PARTS and SPEC in sheet.sorts[row, frame.columns])
     )
-    return bool(run and once) and (not everyday or supported or _adds_up(frame, row, plain, usual))
+    return bool(run and once) and (not everyday or supported or _adds_up(frame, row, role, plain, usual))
 
 
-def _adds_up(frame: Frame, row: int, plain: Indexes, usual: dict[int, int]) -> bool:
+def _adds_up(frame: Frame, row: int, role: str, plain: Indexes, usual: dict[int, int]) -> bool:
     columns = [x for x in frame.columns[1:] if usual[x] == NUMBER]
     above = plain[plain < row]
     joined = above[np.flatnonzero(np.diff(above, prepend=-9) > 1)[-1] :] if len(above) else above
-    return any(_statistic(frame.sheet, row, rows, columns, False, fewest=1) for rows in (above, joined))
+    return any(_statistic(frame.sheet, row, rows, columns, False, fewest=1) == role for rows in (above, joined))
 
 
 def _statistic(sheet: Sheet, row: int, above: Indexes, columns: list[int], marked: bool, fewest: int = 2) -> str:
@@ -201,49 +203,49 @@ def find_unlabelled_summaries(frame: Frame, labels: list[int]) -> None:
     sheet, body = frame.sheet, frame.body
     if len(body) < 3:
         return
+    label = labels[-1] if labels else None
     usual = sheet.usual_sorts(body, frame.columns)
     columns = [x for x in frame.columns if usual[x] == NUMBER and x not in labels]
-    marked = np.zeros(len(body), bool)
-    for column in labels[-1:]:
-        unlike = sheet.sorts[body, column] != usual[column]
-        marked = unlike if unlike.mean() < 0.35 else unlike & (sheet.sorts[body, column] == TEXT)
-    found = {
+    by_formula = {
         row: what
-        for (row, column), text in sheet.grid.formulas.items()
-        if column in columns and (what := _aggregates(sheet, row, column, text))
+        for (row, x), text in sheet.grid.formulas.items()
+        if x in columns and (what := _aggregates(sheet, row, x, text))
     }
-    found = {row: what for row, what in found.items() if row in body}
-    for column in labels[-1:]:
-        marked[-_NEAR_AN_END:] |= odd_labels(frame, column, body[-_NEAR_AN_END:])
-    candidates = np.flatnonzero(marked)[-200:].tolist() if len(body) < 5000 else []
-    last = len(body) - (8 if len(body) < 5000 else 1)
-    for position in sorted({*candidates, *range(max(last, 2), len(body))}):
+    found = {row: by_formula[row] for row in body[np.isin(body, list(by_formula))].tolist()}
+    marked = np.zeros(len(body), bool) if label is None else _marked_out(frame, label, usual[label])
+    short = len(body) < 5000
+    last = max(len(body) - (8 if short else 1), 2)
+    for position in sorted({*(np.flatnonzero(marked)[-200:].tolist() if short else ()), *range(last, len(body))}):
         row = int(body[position])
-        if labels and usual[labels[-1]] in (NUMBER, DATE) and sheet.sorts[row, labels[-1]] == usual[labels[-1]]:
-            continue  # it has a number or a date of its own
+        own = BLANK if label is None else sheet.sorts[row, label]
+        if row in found or (own in (NUMBER, DATE) and not marked[position]):
+            continue
         above = body[:position][~np.isin(body[:position], list(found))]
         since = above[above > max([x for x in (*found, *frame.roles) if x < row], default=-1)]
-        apart = position >= last and position > 2 and not sheet.sorts[row - 1, frame.columns].any()
-        sure = bool(marked[position] and (position >= last or len(columns) > 1 or sheet.sorts[row, labels[-1]] == TEXT))
-        what = found.get(row) or _statistic(sheet, row, above, columns, sure or apart)
-        if (not what and len(since) < len(above)) or (not what and sure):
-            what = _statistic(sheet, row, since, columns, sure)
-        # A reading may well equal the largest or the rounded mean, so those need a label of their own or company.
-        labelled = bool(labels) and marked[position] and sheet.sorts[row, labels[-1]] == TEXT
-        finer = what == "mean" and any(
-            _statistic(sheet, row, rows, columns, False, fewest=1) for rows in (above, since)
-        )
-        if what and (
-            what not in ("mean", "max", "min")
-            or labelled
-            or finer
-            or row in found
-            or (what != "mean" and row - 1 in found)
-        ):
-            found[row] = what
+        worded = bool(marked[position]) and own == TEXT
+        apart = own == BLANK and position > 2 and not sheet.sorts[row - 1, frame.columns].any()
+        sure = worded or (position >= last and (apart or marked[position])) or (marked[position] and len(columns) > 1)
+        for rows in (above, since):
+            what = _statistic(sheet, row, rows, columns, bool(sure))
+            # A reading may well equal the largest or the rounded mean, so those need a word, more digits or company.
+            if what and (
+                what == "sum" or worded or row - 1 in found or _statistic(sheet, row, rows, columns, False, 1)
+            ):
+                found[row] = what
+                break
     frame.roles |= found
     frame.inferred = sorted(found)
     frame.body = body[~np.isin(body, list(found))]
+
+
+def _marked_out(frame: Frame, column: int, usual: int) -> Mask:
+    """The rows whose label is unlike the others'. A blank counts only where few are blank."""
+    sorts = frame.sheet.sorts[frame.body, column]
+    marked: Mask = sorts != usual
+    if marked.mean() >= 0.35:
+        marked &= sorts == TEXT
+    marked[-_NEAR_AN_END:] |= odd_labels(frame, column, frame.body[-_NEAR_AN_END:])
+    return marked
 
 
 def _aggregates(sheet: Sheet, row: int, column: int, formula: str) -> str:
