@@ -85,6 +85,7 @@ class Project(QObject):
             self._window.notices.withdraw(*(set(self._window.notices.banners) - {"recovery", "settings"}))
             self._window.ask_box.earlier = [card.question for card in workspace.cards if card.question]
             self._bench.asker.forget()
+            self._bench.data.forget_views()
             if workspace.cards:
                 self._session.card_added.emit(workspace.cards[0].id, False)
             then()

@@ -91,6 +91,11 @@ class DataPane(QFrame):
             self.tabs.blockSignals(False)
         self._show_table()
 
+    def forget_views(self) -> None:
+        """Other work may have tables of the same names."""
+        self._views.clear()
+        self.grid.clearSelection()
+
     def close_table(self, name: str) -> None:
         self.session.edit(lambda workspace: close_table(workspace, name))
 
@@ -131,8 +136,9 @@ class DataPane(QFrame):
     def _take_order(self, table: Table, view: View, order: Ints) -> None:
         old, model, grid = self.table, self.grid.grid, self.grid
         if table is not old or order is not model.order:
-            other_table = table.name != old.name
+            other_table = (table.name, table.sources) != (old.name, old.sources)
             if other_table:
+                grid.finish_typing()
                 grid.reset()
                 grid.scrollToTop()
                 grid.horizontalScrollBar().setValue(0)

@@ -63,11 +63,8 @@ class GridView(QTableView):
         some = self.grid.order[:: max(count // 500, 1)]
         if column.kind == "number" and (column.status[some] == Status.PRESENT).any():
             some = some[[np.nanargmin(column.values[some]), np.nanargmax(column.values[some])]]
-        texts = [
-            "",
-            *islice(column.typed.values(), 3),
-            *(say(column.shown(at) or "") for at in some[:: len(some) // 6 + 1]),
-        ]
+        some = some[:: len(some) // 6 + 1]
+        texts = ["", *islice(column.typed.values(), 3), *(say(column.shown(at) or "") for at in some)]
         measure = self.fontMetrics().horizontalAdvance
         name = measure(self.grid.headerData(section, Qt.Orientation.Horizontal)) * 1.08 + px(ARROW_WIDTH)
         cells = measure(max(texts, key=text_width)[:60]) + px(14 if column.kind == "number" else 2)

@@ -42,8 +42,10 @@ def test_a_project_opens_from_the_recent_files_without_its_source(visit, tmp_pat
 
 def test_a_file_dropped_on_a_project_is_repeated_or_else_added_to_the_history(user, tmp_path):
     project = saved_project(user, tmp_path)
+    user.bench.data.grid.select_block(range(2), range(1))
     user.drop(write(tmp_path / "two.csv", 2, 7, 8, 9))
     assert user.report().values["mean"] == 8
+    assert user.bench.data.selected_rows() == ()
     user.click("Add its rows to the history")
     assert user.report().values["mean"] == 5
     assert "3 rows were added" in user.reads()
