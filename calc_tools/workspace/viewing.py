@@ -8,8 +8,8 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from calc_tools.analyses.common.judging import judge, mark_verdicts
 from calc_tools.analyses.conditions import matching_rows
-from calc_tools.analyses.control.judging import judge, mark_verdicts
 from calc_tools.model.decimals import Floats, Ints
 from calc_tools.model.display import Num
 from calc_tools.model.message import Message, msg

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import numpy as np
 
+from calc_tools.analyses.common.inspected import ONCE_PER_LOT, Inspected, inspection_of_row
 from calc_tools.analyses.conditions import condition_in_words
 from calc_tools.analyses.data import Data
 from calc_tools.analyses.declaration import NUMBER, Analysis, Example, Param, Params, Words
-from calc_tools.analyses.explore.inspected import ONCE_PER_LOT, Inspected, inspection_of_row
 from calc_tools.model.decimals import Floats, Ints
 from calc_tools.model.display import Num, decimals_against, significant
 from calc_tools.model.message import Message, msg

@@ -10,9 +10,9 @@ from pydantic import Field
 
 from calc_tools.analyses.causes.design import FACTORS, Design, interaction_charts, level_means, read_design
 from calc_tools.analyses.causes.residuals import R2, RESIDUAL_SD, residual_charts, residual_checks, variance_table
+from calc_tools.analyses.common.evidence import p_said
 from calc_tools.analyses.data import Data
 from calc_tools.analyses.declaration import NUMBER, Analysis, Choice, Example, Param, Params, Words
-from calc_tools.analyses.explore.evidence import p_said
 from calc_tools.analyses.grouping import Names
 from calc_tools.analyses.repeating import shortened
 from calc_tools.model.decimals import Floats

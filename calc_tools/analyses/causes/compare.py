@@ -9,10 +9,8 @@ from calc_tools.analyses.causes.compare_lot import FEWEST_NEIGHBOURS, around, cl
 from calc_tools.analyses.causes.compare_one import against_target, matched, pairs
 from calc_tools.analyses.causes.compare_params import CompareParams
 from calc_tools.analyses.causes.compare_rates import rates
-from calc_tools.analyses.data import Data, Readings
-from calc_tools.analyses.declaration import Analysis, Example, Words
-from calc_tools.analyses.explore.inputs import missing, read_together
-from calc_tools.analyses.explore.strata import (
+from calc_tools.analyses.common.inputs import missing, read_together
+from calc_tools.analyses.common.strata import (
     GROUP,
     Strata,
     by_column,
@@ -21,6 +19,8 @@ from calc_tools.analyses.explore.strata import (
     rows_at_level,
     subset,
 )
+from calc_tools.analyses.data import Data, Readings
+from calc_tools.analyses.declaration import Analysis, Example, Words
 from calc_tools.model.message import msg
 from calc_tools.model.problem import NeedsInput, Problem
 from calc_tools.model.report import Report

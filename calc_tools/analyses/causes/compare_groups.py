@@ -16,9 +16,9 @@ from calc_tools.analyses.causes.comparing import (
     difference_verdict,
 )
 from calc_tools.analyses.causes.residuals import drift_check, variance_table
+from calc_tools.analyses.common.evidence import LOWER_END, UPPER_END, digits_figure, p_column, p_figure, p_said
+from calc_tools.analyses.common.strata import Strata, box_chart, boxes_of, spec_findings, strata_table
 from calc_tools.analyses.data import Data
-from calc_tools.analyses.explore.evidence import LOWER_END, UPPER_END, digits_figure, p_column, p_figure, p_said
-from calc_tools.analyses.explore.strata import Strata, box_chart, boxes_of, spec_findings, strata_table
 from calc_tools.analyses.repeating import shortened
 from calc_tools.model.display import Num
 from calc_tools.model.message import Message, msg

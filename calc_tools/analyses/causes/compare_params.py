@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from calc_tools.analyses.common.inspected import Inspected, Matching, Size
+from calc_tools.analyses.common.strata import GROUP, GROUP_WORDS, PERIOD
 from calc_tools.analyses.declaration import ANY_KIND, NUMBER, Choice, Exact, Param, Params, Whole, Words
-from calc_tools.analyses.explore.inspected import Inspected, Matching, Size
-from calc_tools.analyses.explore.strata import GROUP, GROUP_WORDS, PERIOD
 from calc_tools.model.message import msg
 from calc_tools.model.request import Period
 

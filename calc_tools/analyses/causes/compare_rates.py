@@ -8,9 +8,7 @@ import numpy as np
 
 from calc_tools.analyses.causes.compare_params import CompareParams
 from calc_tools.analyses.causes.comparing import DIFFERENCE, NOT_THE_SAME
-from calc_tools.analyses.data import Data, Readings
-from calc_tools.analyses.explore.cross_table import count_method, sparse_check
-from calc_tools.analyses.explore.evidence import (
+from calc_tools.analyses.common.evidence import (
     LOWER_END,
     P_VALUE,
     UPPER_END,
@@ -19,8 +17,10 @@ from calc_tools.analyses.explore.evidence import (
     p_said,
     span_said,
 )
-from calc_tools.analyses.explore.inspected import ONCE_PER_LOT, inspections
-from calc_tools.analyses.explore.strata import GROUP, Strata
+from calc_tools.analyses.common.inspected import ONCE_PER_LOT, inspections
+from calc_tools.analyses.common.strata import GROUP, Strata
+from calc_tools.analyses.data import Data, Readings
+from calc_tools.analyses.explore.cross_table import count_method, sparse_check
 from calc_tools.model.chart import Axis, Chart, Mark, hline
 from calc_tools.model.decimals import Floats
 from calc_tools.model.display import Num, significant

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from calc_tools.analyses.causes.compare_params import Method
+from calc_tools.analyses.common.evidence import P_VALUE, df_figure, p_figure, p_said, span_said
+from calc_tools.analyses.common.strata import Strata
 from calc_tools.analyses.control.specs import sides_of
 from calc_tools.analyses.data import Data
-from calc_tools.analyses.explore.evidence import P_VALUE, df_figure, p_figure, p_said, span_said
-from calc_tools.analyses.explore.strata import Strata
 from calc_tools.model.decimals import Floats
 from calc_tools.model.display import Num, decimals_against
 from calc_tools.model.message import Message, Shown, msg

@@ -7,11 +7,11 @@ from functools import reduce
 import numpy as np
 
 from calc_tools.analyses.charts import axis_for
+from calc_tools.analyses.common.evidence import LOWER_END, UPPER_END
+from calc_tools.analyses.common.inputs import read_together, require_spread
+from calc_tools.analyses.common.strata import too_many_groups
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import ANY_KIND, Param, Words
-from calc_tools.analyses.explore.evidence import LOWER_END, UPPER_END
-from calc_tools.analyses.explore.inputs import read_together, require_spread
-from calc_tools.analyses.explore.strata import too_many_groups
 from calc_tools.analyses.grouping import Groups, group_rows
 from calc_tools.model.chart import Axis, Chart, Mark, hline
 from calc_tools.model.decimals import Floats

@@ -7,13 +7,13 @@ import numpy as np
 
 from calc_tools.analyses.causes.regression import RESPONSE
 from calc_tools.analyses.causes.residuals import drift_check
+from calc_tools.analyses.common.evidence import NOT_A_CAUSE, p_column
+from calc_tools.analyses.common.inputs import read_together, require_distinct, require_spread
+from calc_tools.analyses.common.strata import box_chart, boxes_of, by_column
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import ANY_KIND, Analysis, Example, Param, Params, Words
 from calc_tools.analyses.explore.correlation_matrix import ADJUSTED_P, skipped_check
-from calc_tools.analyses.explore.evidence import NOT_A_CAUSE, p_column
-from calc_tools.analyses.explore.inputs import read_together, require_distinct, require_spread
 from calc_tools.analyses.explore.scatter import points_chart
-from calc_tools.analyses.explore.strata import box_chart, boxes_of, by_column
 from calc_tools.analyses.grouping import group_rows
 from calc_tools.analyses.repeating import shortened
 from calc_tools.model.chart import Axis, Chart, Mark

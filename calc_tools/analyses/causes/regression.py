@@ -5,9 +5,9 @@ from typing import Annotated
 from pydantic import Field
 
 from calc_tools.analyses.causes.regression_report import Model, present
+from calc_tools.analyses.common.inputs import read_together, require_spread
 from calc_tools.analyses.data import Data
 from calc_tools.analyses.declaration import ANY_KIND, NUMBER, Analysis, Exact, Example, Param, Params, Whole, Words
-from calc_tools.analyses.explore.inputs import read_together, require_spread
 from calc_tools.analyses.grouping import group_rows
 from calc_tools.model.message import Shown, msg
 from calc_tools.model.problem import NeedsInput, Problem

@@ -16,8 +16,7 @@ from calc_tools.analyses.causes.residuals import (
     residual_checks,
     variance_table,
 )
-from calc_tools.analyses.data import Data, Readings
-from calc_tools.analyses.explore.evidence import (
+from calc_tools.analyses.common.evidence import (
     LOWER_END,
     NOT_A_CAUSE,
     P_VALUE,
@@ -29,6 +28,7 @@ from calc_tools.analyses.explore.evidence import (
     p_said,
     span_said,
 )
+from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.explore.scatter import curve_check, points_chart
 from calc_tools.analyses.repeating import shortened
 from calc_tools.model.chart import Chart, Mark

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from calc_tools.analyses.charts import on_normal_paper
+from calc_tools.analyses.common.evidence import DEGREES, digits_column, p_column
 from calc_tools.analyses.data import Data, Readings
-from calc_tools.analyses.explore.evidence import DEGREES, digits_column, p_column
 from calc_tools.analyses.repeating import shortened
 from calc_tools.model.chart import Axis, Chart, Mark, hline
 from calc_tools.model.decimals import Floats

@@ -4,6 +4,8 @@ from dataclasses import replace
 from typing import Annotated
 
 from calc_tools.analyses.charts import axis_for, histogram_bars, histogram_chart, spec_lines
+from calc_tools.analyses.common.inputs import require_all, require_spread
+from calc_tools.analyses.common.judging import judge_column
 from calc_tools.analyses.control.capability_figures import Capability, figures_of
 from calc_tools.analyses.control.capability_study import Distribution, index_name, study
 from calc_tools.analyses.control.capability_verdict import (
@@ -14,7 +16,6 @@ from calc_tools.analyses.control.capability_verdict import (
     verdict,
 )
 from calc_tools.analyses.control.chart_marks import PanelStyle, control_charts, left_out_mark
-from calc_tools.analyses.control.judging import judge_column
 from calc_tools.analyses.control.probability import fitted_curve, probability_chart
 from calc_tools.analyses.control.samples import (
     MEASUREMENT,
@@ -32,7 +33,6 @@ from calc_tools.analyses.control.specs import SpecParams, chosen_spec, no_spec, 
 from calc_tools.analyses.control.timeline import put_in_time_order, recent_points
 from calc_tools.analyses.data import Data
 from calc_tools.analyses.declaration import NUMBER, Analysis, Choice, Example, Param, Params, Words
-from calc_tools.analyses.explore.inputs import require_all, require_spread
 from calc_tools.model.chart import Axis, Chart, vline
 from calc_tools.model.message import Text, msg
 from calc_tools.model.problem import NeedsInput

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from calc_tools.analyses.common.judging import Judged
 from calc_tools.analyses.control.capability_study import Distribution, Study, index_name, shown_index, with_left_out
-from calc_tools.analyses.control.judging import Judged
 from calc_tools.analyses.control.samples import WITHIN_SIGMA, Sample, sigma_formula
 from calc_tools.analyses.control.specs import failure_formula
 from calc_tools.model.conventions import Conventions

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from calc_tools.analyses.common.inspected import Inspected, Matching
 from calc_tools.analyses.control.chart_kinds import CHARTS, RULE_SET_CHOICES, ChartName
 from calc_tools.analyses.control.samples import MEASUREMENT, Method, SubgroupParams
 from calc_tools.analyses.declaration import ANY_KIND, NUMBER, Param, Params, Real, Whole, Words
-from calc_tools.analyses.explore.inspected import Inspected, Matching
 from calc_tools.model.message import Message, msg
 from calc_tools.model.request import Condition
 

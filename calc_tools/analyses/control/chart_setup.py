@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from calc_tools.analyses.common.inputs import read_together
 from calc_tools.analyses.control.chart_params import ChartParams
 from calc_tools.analyses.control.counts import CountSample, read_count_sample
 from calc_tools.analyses.control.samples import (
@@ -21,7 +22,6 @@ from calc_tools.analyses.control.samples import (
 from calc_tools.analyses.control.specs import sides_of
 from calc_tools.analyses.control.timeline import Timeline, arrange, put_in_time_order, row_slots
 from calc_tools.analyses.data import Data
-from calc_tools.analyses.explore.inputs import read_together
 from calc_tools.analyses.grouping import group_rows
 from calc_tools.model.decimals import Mask
 from calc_tools.model.message import msg

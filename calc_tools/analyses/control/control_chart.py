@@ -6,13 +6,13 @@ import numpy as np
 from pydantic import JsonValue
 
 from calc_tools.analyses.charts import axis_for, spec_lines
+from calc_tools.analyses.common.judging import judge
 from calc_tools.analyses.control.chart_figures import decimals_of, figures_of, points_table, stages_table
 from calc_tools.analyses.control.chart_kinds import CHARTS
 from calc_tools.analyses.control.chart_marks import PanelStyle, control_charts, left_out_mark, points_mark, remarks
 from calc_tools.analyses.control.chart_params import ChartParams
 from calc_tools.analyses.control.chart_setup import Charted, JointSample, compute
 from calc_tools.analyses.control.counts import BINOMIAL, CountSample
-from calc_tools.analyses.control.judging import judge
 from calc_tools.analyses.control.samples import Sample, sigma_in_words
 from calc_tools.analyses.control.signals import ENOUGH_POINTS, STABILITY_METHOD, STATISTICS, Signals, rules_in_words
 from calc_tools.analyses.control.specs import checked

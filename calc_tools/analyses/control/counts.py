@@ -4,8 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from calc_tools.analyses.common.inputs import require_all, require_counts
+from calc_tools.analyses.common.inspected import ONCE_PER_LOT, inspection_of_row
+from calc_tools.analyses.common.judging import mark_verdicts
 from calc_tools.analyses.control.chart_params import ChartParams
-from calc_tools.analyses.control.judging import mark_verdicts
 from calc_tools.analyses.control.samples import NEEDS_SUBGROUPS, chosen_slots
 from calc_tools.analyses.control.timeline import (
     Slots,
@@ -16,8 +18,6 @@ from calc_tools.analyses.control.timeline import (
     slots_by,
 )
 from calc_tools.analyses.data import Data, Readings
-from calc_tools.analyses.explore.inputs import require_all, require_counts
-from calc_tools.analyses.explore.inspected import ONCE_PER_LOT, inspection_of_row
 from calc_tools.model.decimals import Floats, Ints
 from calc_tools.model.message import msg
 from calc_tools.model.problem import NeedsInput, Problem

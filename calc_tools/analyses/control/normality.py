@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from calc_tools.analyses.charts import histogram_bars, histogram_chart
+from calc_tools.analyses.common.evidence import p_figure
+from calc_tools.analyses.common.inputs import require_spread
 from calc_tools.analyses.control.probability import fitted_curve, normality_check, probability_chart
 from calc_tools.analyses.control.samples import MEASUREMENT
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import NUMBER, Analysis, Example, Param, Params, Words
-from calc_tools.analyses.explore.evidence import p_figure
-from calc_tools.analyses.explore.inputs import require_spread
 from calc_tools.model.message import msg
 from calc_tools.model.report import Check, Figure, Report
 from calc_tools.stats.exact import Moments, moments

@@ -7,11 +7,11 @@ import numpy as np
 from pydantic import Field
 
 from calc_tools.analyses.charts import axis_for
+from calc_tools.analyses.common.evidence import p_figure
+from calc_tools.analyses.common.inputs import require_spread
 from calc_tools.analyses.control.samples import MEASUREMENT
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import NUMBER, Analysis, Example, Param, Params, Real, Words
-from calc_tools.analyses.explore.evidence import p_figure
-from calc_tools.analyses.explore.inputs import require_spread
 from calc_tools.analyses.grouping import Names
 from calc_tools.model.chart import Axis, Chart, Mark, hline
 from calc_tools.model.decimals import Ints

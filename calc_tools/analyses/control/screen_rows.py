@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from calc_tools.analyses.common.judging import Judged, judge_column
 from calc_tools.analyses.control.capability_study import GRADE_LEVELS, Stability, grade, stability_of
-from calc_tools.analyses.control.judging import Judged, judge_column
 from calc_tools.analyses.control.samples import read_sample
 from calc_tools.analyses.control.specs import checked, sides_of, unit_doubt
 from calc_tools.analyses.control.timeline import Slots

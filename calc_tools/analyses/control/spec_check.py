@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from calc_tools.analyses.control.judging import Judged, judge_column, mark_verdicts
+from calc_tools.analyses.common.judging import Judged, judge_column, mark_verdicts
 from calc_tools.analyses.control.samples import MEASUREMENT, Subgroup, only_characteristic
 from calc_tools.analyses.control.spec_tables import by_subgroup, failing_rows, readings_chart, summary_table
 from calc_tools.analyses.control.specs import (

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from calc_tools.analyses.charts import axis_for, spec_lines
-from calc_tools.analyses.control.judging import Judged
+from calc_tools.analyses.common.judging import Judged
 from calc_tools.analyses.control.timeline import slots_by
 from calc_tools.analyses.data import Data
 from calc_tools.analyses.grouping import Names

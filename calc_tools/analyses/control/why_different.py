@@ -6,6 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
+from calc_tools.analyses.common.inputs import require_spread
 from calc_tools.analyses.control.capability_study import index_name
 from calc_tools.analyses.control.samples import MEASUREMENT, Sample, SubgroupParams, chosen_slots, read_sample
 from calc_tools.analyses.control.specs import SpecParams, chosen_spec, no_spec
@@ -13,7 +14,6 @@ from calc_tools.analyses.control.timeline import put_in_time_order
 from calc_tools.analyses.control.variants import Statistic, Variant, figure_of, variants, without_each
 from calc_tools.analyses.data import Data
 from calc_tools.analyses.declaration import NUMBER, Analysis, Choice, Exact, Example, Param, Params, Words
-from calc_tools.analyses.explore.inputs import require_spread
 from calc_tools.analyses.repeating import shortened
 from calc_tools.model.decimals import Ints
 from calc_tools.model.message import Message, Text, msg

@@ -5,9 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from calc_tools.analyses.data import Data
-from calc_tools.analyses.declaration import ANY_KIND, NUMBER, Analysis, Example, Param, Params, Words
-from calc_tools.analyses.explore.strata import (
+from calc_tools.analyses.common.strata import (
     GROUP,
     GROUP_WORDS,
     PERIOD,
@@ -19,6 +17,8 @@ from calc_tools.analyses.explore.strata import (
     spec_findings,
     strata_table,
 )
+from calc_tools.analyses.data import Data
+from calc_tools.analyses.declaration import ANY_KIND, NUMBER, Analysis, Example, Param, Params, Words
 from calc_tools.analyses.repeating import shortened
 from calc_tools.model.display import Num
 from calc_tools.model.message import msg

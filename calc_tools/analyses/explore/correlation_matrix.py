@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 
 import numpy as np
 
+from calc_tools.analyses.common.evidence import NOT_A_CAUSE, p_column
+from calc_tools.analyses.common.inputs import require_distinct
+from calc_tools.analyses.common.strata import subset
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import NUMBER, Analysis, Choice, Example, Param, Params, Words
-from calc_tools.analyses.explore.evidence import NOT_A_CAUSE, p_column
-from calc_tools.analyses.explore.inputs import require_distinct
 from calc_tools.analyses.explore.scatter import CORRELATION, points_chart
-from calc_tools.analyses.explore.strata import subset
 from calc_tools.analyses.repeating import shortened
 from calc_tools.model.decimals import Floats
 from calc_tools.model.display import Num

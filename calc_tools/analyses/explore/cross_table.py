@@ -5,11 +5,11 @@ from typing import Annotated
 
 import numpy as np
 
+from calc_tools.analyses.common.evidence import DEGREES, P_VALUE, digits_figure, p_figure, p_said
+from calc_tools.analyses.common.inputs import read_together, require_all, require_distinct
+from calc_tools.analyses.common.strata import PERIOD, too_many_groups
 from calc_tools.analyses.data import Data
 from calc_tools.analyses.declaration import ANY_KIND, NUMBER, Analysis, Example, Param, Params, Words
-from calc_tools.analyses.explore.evidence import DEGREES, P_VALUE, digits_figure, p_figure, p_said
-from calc_tools.analyses.explore.inputs import read_together, require_all, require_distinct
-from calc_tools.analyses.explore.strata import PERIOD, too_many_groups
 from calc_tools.analyses.grouping import Groups, group_rows
 from calc_tools.model.chart import Axis, Chart, Mark
 from calc_tools.model.decimals import Floats, Ints, to_significant

@@ -8,11 +8,8 @@ import numpy as np
 from pydantic import Field
 
 from calc_tools.analyses.charts import histogram_bars, histogram_chart, spec_lines
-from calc_tools.analyses.control.specs import SpecParams, chosen_spec, failure_formula, spec_source, unit_doubt
-from calc_tools.analyses.data import Data, Readings
-from calc_tools.analyses.declaration import ANY_KIND, NUMBER, Analysis, Example, Param, Real, Words
-from calc_tools.analyses.explore.inputs import read_together
-from calc_tools.analyses.explore.strata import (
+from calc_tools.analyses.common.inputs import read_together
+from calc_tools.analyses.common.strata import (
     GROUP,
     GROUP_WORDS,
     PERIOD,
@@ -22,6 +19,9 @@ from calc_tools.analyses.explore.strata import (
     strata_table,
     too_many_groups,
 )
+from calc_tools.analyses.control.specs import SpecParams, chosen_spec, failure_formula, spec_source, unit_doubt
+from calc_tools.analyses.data import Data, Readings
+from calc_tools.analyses.declaration import ANY_KIND, NUMBER, Analysis, Example, Param, Real, Words
 from calc_tools.model.chart import Chart, vline
 from calc_tools.model.decimals import Floats, to_significant
 from calc_tools.model.display import Num

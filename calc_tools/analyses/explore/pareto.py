@@ -10,10 +10,10 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from calc_tools.analyses.common.inputs import read_together, require_all, require_distinct
+from calc_tools.analyses.common.strata import too_many_groups
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import ANY_KIND, NUMBER, Analysis, Example, Param, Params, Whole, Words
-from calc_tools.analyses.explore.inputs import read_together, require_all, require_distinct
-from calc_tools.analyses.explore.strata import too_many_groups
 from calc_tools.analyses.grouping import group_rows
 from calc_tools.model.chart import Axis, Chart, Mark
 from calc_tools.model.decimals import Ints

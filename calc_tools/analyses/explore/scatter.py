@@ -7,11 +7,11 @@ from typing import Annotated
 import numpy as np
 
 from calc_tools.analyses.charts import axis_for, spec_lines
+from calc_tools.analyses.common.evidence import NOT_A_CAUSE, P_VALUE, digits_figure, p_column, p_figure, p_said
+from calc_tools.analyses.common.inputs import read_together, require_spread
+from calc_tools.analyses.common.strata import GROUP, GROUP_WORDS, too_many_groups
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import ANY_KIND, NUMBER, Analysis, Example, Param, Params, Words
-from calc_tools.analyses.explore.evidence import NOT_A_CAUSE, P_VALUE, digits_figure, p_column, p_figure, p_said
-from calc_tools.analyses.explore.inputs import read_together, require_spread
-from calc_tools.analyses.explore.strata import GROUP, GROUP_WORDS, too_many_groups
 from calc_tools.analyses.grouping import Groups, group_rows
 from calc_tools.model.chart import Chart, Mark
 from calc_tools.model.display import Num

@@ -7,12 +7,12 @@ from typing import Annotated, Literal
 import numpy as np
 
 from calc_tools.analyses.charts import spec_lines
+from calc_tools.analyses.common.evidence import P_VALUE, digits, p_figure, p_said
+from calc_tools.analyses.common.inputs import read_together
+from calc_tools.analyses.common.inspected import ONCE_PER_LOT, Inspected, Matching, Size, inspections
+from calc_tools.analyses.common.strata import PERIOD, Strata, spec_findings
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import NUMBER, Analysis, Choice, Example, Param, Params, Words
-from calc_tools.analyses.explore.evidence import P_VALUE, digits, p_figure, p_said
-from calc_tools.analyses.explore.inputs import read_together
-from calc_tools.analyses.explore.inspected import ONCE_PER_LOT, Inspected, Matching, Size, inspections
-from calc_tools.analyses.explore.strata import PERIOD, Strata, spec_findings
 from calc_tools.analyses.grouping import group_rows, period_start
 from calc_tools.analyses.repeating import PERIODS
 from calc_tools.model.chart import Axis, Chart, Mark, hline

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import numpy as np
 
+from calc_tools.analyses.common.inputs import require_distinct
+from calc_tools.analyses.common.strata import too_many_groups
 from calc_tools.analyses.data import Data
 from calc_tools.analyses.declaration import ANY_KIND, Analysis, Example, Param, Params, Words
-from calc_tools.analyses.explore.inputs import require_distinct
-from calc_tools.analyses.explore.strata import too_many_groups
 from calc_tools.analyses.gauges.study import OPERATOR, Operator, Part, Study, crossed_study, operator_column
 from calc_tools.analyses.grouping import Names, group_rows
 from calc_tools.analyses.repeating import shortened

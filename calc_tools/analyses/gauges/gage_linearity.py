@@ -8,11 +8,11 @@ import numpy as np
 
 from calc_tools.analyses.causes.residuals import R2, RESIDUAL_SD
 from calc_tools.analyses.charts import axis_for
+from calc_tools.analyses.common.evidence import digits, digits_figure, p_column, p_figure, p_said
+from calc_tools.analyses.common.inputs import read_together
+from calc_tools.analyses.common.strata import Strata, by_column
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import NUMBER, Analysis, Example, Param, Params, Words
-from calc_tools.analyses.explore.evidence import digits, digits_figure, p_column, p_figure, p_said
-from calc_tools.analyses.explore.inputs import read_together
-from calc_tools.analyses.explore.strata import Strata, by_column
 from calc_tools.analyses.gauges.study import (
     BIAS,
     REFERENCE_WORDS,

@@ -10,10 +10,10 @@ from pydantic import Field
 
 from calc_tools.analyses.causes.design import interaction_chart
 from calc_tools.analyses.causes.residuals import variance_table
+from calc_tools.analyses.common.evidence import digits_column, p_figure
+from calc_tools.analyses.common.inputs import read_together
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import Analysis, Choice, Example, Param, Params, Real, Words
-from calc_tools.analyses.explore.evidence import digits_column, p_figure
-from calc_tools.analyses.explore.inputs import read_together
 from calc_tools.analyses.gauges.study import (
     OPERATOR,
     TOLERANCE,

@@ -10,10 +10,10 @@ from pydantic import Field
 
 from calc_tools.analyses.causes.residuals import drift_check
 from calc_tools.analyses.charts import axis_for
+from calc_tools.analyses.common.evidence import p_figure, p_said
+from calc_tools.analyses.common.inputs import missing, read_together
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import Analysis, Exact, Example, Param, Params, Real, Words
-from calc_tools.analyses.explore.evidence import p_figure, p_said
-from calc_tools.analyses.explore.inputs import missing, read_together
 from calc_tools.analyses.gauges.study import (
     BIAS,
     REFERENCE_WORDS,

@@ -7,9 +7,9 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from calc_tools.analyses.common.strata import too_many_groups
 from calc_tools.analyses.data import Data
 from calc_tools.analyses.declaration import ANY_KIND, NUMBER, Exact, Param, Real, Words
-from calc_tools.analyses.explore.strata import too_many_groups
 from calc_tools.analyses.grouping import Groups, Names, group_rows
 from calc_tools.analyses.repeating import shortened
 from calc_tools.model.decimals import Floats, Ints

@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
+from calc_tools.analyses.common.evidence import digits
+from calc_tools.analyses.common.inputs import missing, require_spread
 from calc_tools.analyses.data import Data
 from calc_tools.analyses.declaration import NUMBER, Analysis, Choice, Example, Param, Params, Real, Whole, Words
-from calc_tools.analyses.explore.evidence import digits
-from calc_tools.analyses.explore.inputs import missing, require_spread
 from calc_tools.analyses.planning.percents import Confidence, HighPercent, Percent, percent
 from calc_tools.model.chart import Axis, Chart, Mark, hline, vline
 from calc_tools.model.display import Num

@@ -6,10 +6,10 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from calc_tools.analyses.common.evidence import digits_column
+from calc_tools.analyses.common.inputs import missing
 from calc_tools.analyses.data import Data
 from calc_tools.analyses.declaration import Analysis, Example, Param, Params, Whole, Words
-from calc_tools.analyses.explore.evidence import digits_column
-from calc_tools.analyses.explore.inputs import missing
 from calc_tools.analyses.planning.percents import Percent, percent
 from calc_tools.model.chart import Axis, Chart, Mark
 from calc_tools.model.display import Num

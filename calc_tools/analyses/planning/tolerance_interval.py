@@ -7,10 +7,10 @@ import numpy as np
 from pydantic import Field
 
 from calc_tools.analyses.charts import histogram_bars, histogram_chart, spec_lines
+from calc_tools.analyses.common.inputs import require_spread
 from calc_tools.analyses.control.specs import sides_of
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import NUMBER, Analysis, Choice, Example, Param, Params, Whole, Words
-from calc_tools.analyses.explore.inputs import require_spread
 from calc_tools.analyses.planning.percents import Confidence, HighPercent
 from calc_tools.model.chart import vline
 from calc_tools.model.display import Num, decimals_against

@@ -9,11 +9,11 @@ import numpy as np
 from pydantic import Field
 
 from calc_tools.analyses.charts import axis_for
+from calc_tools.analyses.common.evidence import LOWER_END, UPPER_END, digits, digits_column, span_said
+from calc_tools.analyses.common.inputs import read_together, require_all
+from calc_tools.analyses.common.strata import rows_at_level
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import ANY_KIND, NUMBER, Analysis, Example, Param, Params, Real, Words
-from calc_tools.analyses.explore.evidence import LOWER_END, UPPER_END, digits, digits_column, span_said
-from calc_tools.analyses.explore.inputs import read_together, require_all
-from calc_tools.analyses.explore.strata import rows_at_level
 from calc_tools.analyses.grouping import group_rows
 from calc_tools.analyses.planning.percents import percent
 from calc_tools.model.chart import Axis, Chart, Mark

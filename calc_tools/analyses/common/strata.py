@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from calc_tools.analyses.charts import axis_for, spec_lines
-from calc_tools.analyses.control.judging import judge
+from calc_tools.analyses.common.inputs import count_only, read_together, require_distinct
+from calc_tools.analyses.common.judging import judge
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import Choice, Param, Words
-from calc_tools.analyses.explore.inputs import count_only, read_together, require_distinct
 from calc_tools.analyses.grouping import group_rows
 from calc_tools.analyses.repeating import PERIODS, shortened
 from calc_tools.model.chart import Axis, Chart, Mark

@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 
 import numpy as np
 
+from calc_tools.analyses.common.inputs import require_all, require_counts
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import NUMBER, Choice, Param, Words
-from calc_tools.analyses.explore.inputs import require_all, require_counts
 from calc_tools.model.decimals import Floats, Ints
 from calc_tools.model.message import msg
 from calc_tools.model.problem import NeedsInput, Problem
