@@ -30,7 +30,15 @@ def main() -> int:
     parser = argparse.ArgumentParser("kenzan")
     parser.add_argument("files", type=Path, nargs="*")
     parser.add_argument("--lang", choices=LANGUAGES)
+    parser.add_argument("--self-test", action="store_true")
+    parser.add_argument("--export", type=Path, metavar="REPORT")
     options = parser.parse_intermixed_args(words)
+    if options.self_test:
+        from gui.self_test.running import run_self_test
+
+        return run_self_test(options.lang, options.export)
+    if options.export:
+        parser.error("--export goes with a command or with --self-test")
     from gui.app import run_window
 
     return run_window(options.files, options.lang)

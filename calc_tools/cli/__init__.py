@@ -12,12 +12,16 @@ from calc_tools.export.options import Drawing
 from calc_tools.model.problem import Problem
 
 
-def run_command(words: Sequence[str], drawing: Drawing) -> int:
-    as_json = "--json" in words
+def prepare_console(as_json: bool = False) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A CP932 console has no ✓ or Hangul. JSON is for programs, and is always UTF-8.
             stream.reconfigure(encoding="utf-8" if as_json else None, errors="replace")
+
+
+def run_command(words: Sequence[str], drawing: Drawing) -> int:
+    as_json = "--json" in words
+    prepare_console(as_json)
     session = Session(wanted_language(words), drawing, as_json)
     try:
         options = parse_arguments(words, session.say)

@@ -272,6 +272,6 @@ GAGE_RR = Analysis(
             "reading": [1, 1.2, 2, 2.2, 3, 3.2, 1.1, 1.3, 2.1, 2.3, 3.1, 3.3],
         },
         {"value": "reading", "part": "part", "operator": "operator"},
-        {"ev": 0.122474487, "av": 0.05, "ndc": 10, "pct_grr": 13.1387281},
+        {"ev": 0.122474487, "av": 0.05, "ndc": 10, "pct_grr": 13.1387361},
     ),
 )
