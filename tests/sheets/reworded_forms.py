@@ -284,3 +284,11 @@ def spec_list_above_the_readings():
         f"規格一覧\n項目|規格値\n外径|10±0.1\n全長|50±0.2\n\n測定結果\nNo|外径|全長\n{lines(range(1, 11), A, B)}",
         BOTH,
     )
+
+
+@form
+def one_name_for_every_dimension():
+    text = (
+        f"No|項目|規格|1|2|3|4|5|測定日\n1|寸法|10±0.1|{line(A[:5])}|2025-03-01\n2|寸法|50±0.2|{line(B[:5])}|2025-03-01"
+    )
+    return text, [Series("寸法", A[:5], 9.9, 10.1), Series("寸法", B[:5], 49.8, 50.2)]

@@ -36,7 +36,7 @@ def cells(rows):
     return builder.grid("")
 
 
-@given(st.lists(st.from_regex(r"[+-]?(0|[1-9][0-9]{0,6})\.[0-9]{1,20}(e-[0-9])?", fullmatch=True), min_size=1))
+@given(st.lists(st.from_regex(r"-?(0|[1-9][0-9]{0,6})\.[0-9]{1,20}(e-[0-9])?", fullmatch=True), min_size=1))
 def test_numbers_in_text_are_the_nearest_floats(texts):
     assert cells([[text] for text in texts]).numbers[:, 0].tolist() == list(map(float, texts))
 

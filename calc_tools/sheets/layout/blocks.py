@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from calc_tools.model.decimals import Mask
 from calc_tools.model.grid import Indexes
 from calc_tools.sheets.layout.headers import find_header, numbers_samples, repeats_a_label
 from calc_tools.sheets.layout.sheet import ABSENT, BLANK, DATE, NUMBER, SPEC, TEXT, Lines, Sheet, indexes
@@ -57,52 +58,47 @@ def used_columns(sheet: Sheet, block: Block) -> list[int]:
 
 
 def _one_under_another(sheet: Sheet, rows: Indexes, columns: list[int]) -> list[Block]:
-    part = sheet.part(rows, columns)
-    filled = part.any(1)
-    rows, is_data = rows[filled], ((part == NUMBER) | (part == DATE)).any(1)[filled]
-    is_data[_SEARCHED:] |= (part == ABSENT).any(1)[filled][_SEARCHED:] & is_data[:_SEARCHED].any()
-    headings: set[int] = set()
-    listed: set[int] = set()  # rows of a list of specs, which may hold no plain number
-    for position in np.flatnonzero(is_data[:_SEARCHED]).tolist():
-        follows_data = position > 40 and is_data[position - 1] and rows[position - 1] == rows[position] - 1
-        if not follows_data and numbers_samples(sheet, int(rows[position]), columns, headings):
-            headings.add(int(rows[position]))
-            is_data[position] = False
-    for position in np.flatnonzero(
-        ~is_data[:_SEARCHED] & (sheet.part(rows[:_SEARCHED], columns) == SPEC).any(1)
-    ).tolist():
-        is_data[position] = position > 0 and (
-            position - 1 in listed or _heads_spec_list(sheet, int(rows[position - 1]), columns)
-        )
-        listed |= {position} if is_data[position] else set()
+    rows, is_data, headings = _rows_of_data(sheet, rows, columns)
     if not is_data.any():
         return _of_text(sheet, rows, columns)
     # A run is data without a break. Most breaks turn out to lie within one table.
     breaks = np.diff(is_data, prepend=False) | (np.diff(rows, prepend=0) > 1)
-    edges = [*np.flatnonzero(breaks).tolist(), len(rows)]
     blocks: list[Block] = []
     end = 0
-    for start, stop in pairwise(edges):
+    for start, stop in pairwise([*np.flatnonzero(breaks).tolist(), len(rows)]):
         if not is_data[start]:
             continue
         gap, run = rows[end:start].tolist(), rows[start:stop]
         if blocks and (len(blocks) > _MOST_BLOCKS or (start > _SEARCHED and not _could_head(sheet, gap, blocks[-1]))):
             blocks[-1].pieces.append(rows[end:stop])
         else:
-            ahead = rows[start : start + 8][is_data[start : start + 8]] if len(run) < 3 and not blocks else run
-            _place(
-                sheet,
-                blocks,
-                gap,
-                run,
-                find_header(sheet, gap, run, columns, headings)
-                or find_header(sheet, gap[-1:], ahead, columns, headings),
-                columns,
-                headings,
-            )
+            head = find_header(sheet, gap, run, columns, headings)
+            if not head and not blocks:  # the first run may be too short to show all the columns
+                head = find_header(sheet, gap[-1:], rows[start:][is_data[start:]], columns, headings)
+            _place(sheet, blocks, gap, run, head, columns, headings)
         end = stop
     blocks[-1].pieces.append(rows[end:])
     return blocks
+
+
+def _rows_of_data(sheet: Sheet, rows: Indexes, columns: list[int]) -> tuple[Indexes, Mask, set[int]]:
+    """The filled rows, which of them are data, and those whose numbers only count or date the columns."""
+    part = sheet.part(rows, columns)
+    filled = part.any(1)
+    rows, is_data = rows[filled], ((part == NUMBER) | (part == DATE)).any(1)[filled]
+    if is_data[:_SEARCHED].any() and (part == ABSENT).any():
+        is_data[_SEARCHED:] |= (part == ABSENT).any(1)[filled][_SEARCHED:]
+    has_spec = (sheet.part(rows[:_SEARCHED], columns) == SPEC).any(1)
+    headings: set[int] = set()
+    in_list = False  # of specs, whose rows may hold no plain number
+    for position, row in enumerate(rows[:_SEARCHED].tolist()):
+        above = int(rows[max(position - 1, 0)])
+        in_list = has_spec[position] and (in_list or _heads_spec_list(sheet, above, columns))
+        amid_data = position > 40 and is_data[position - 1] and above == row - 1
+        if is_data[position] and not amid_data and numbers_samples(sheet, row, columns, headings):
+            headings.add(row)
+        is_data[position] = (is_data[position] or in_list) and row not in headings
+    return rows, is_data, headings
 
 
 def _heads_spec_list(sheet: Sheet, row: int, columns: list[int]) -> bool:
@@ -193,20 +189,15 @@ def _starts_table(sheet: Sheet, current: Block, head: list[int], run: Indexes, h
     wider = len(sheet.holding(head, current.columns)) > len(sheet.holding(current.head, current.columns))
     if headings.intersection(head) or is_title_block(sheet, current, if_short=wider):
         return True
-    names = [
-        sheet.label(row, x)
-        for x in current.columns
-        if sheet.sorts[run[0], x] in (NUMBER, DATE) and sheet.sort(row, x) == TEXT
-    ]
-    if len(sheet.filled(head[0] - 1, current.columns)) <= (len(sheet.filled(int(run[0]), current.columns)) > 2):
+    most_in_caption = 1 if len(sheet.filled(int(run[0]), current.columns)) > 2 else 0
+    if len(sheet.filled(head[0] - 1, current.columns)) <= most_in_caption:
         return True
-    return (
-        len(set(names)) == len(names) > 1
-        and all(sheet.sorts[row, x] in (BLANK, TEXT) for x in current.columns)
-        and sum(means(x, "item", "number", "date", "time", "lot", "reading") for x in sheet.texts(row, current.columns))
-        + (len(names) > 2)
-        > 0
-    )
+    valued = sheet.holding(run[:1], current.columns, NUMBER, DATE)
+    names = [sheet.label(row, x) for x in valued if sheet.sort(row, x) == TEXT]
+    texts = sheet.texts(row, current.columns)
+    known = any(means(text, "item", "number", "date", "time", "lot", "reading") for text in texts)
+    only_text = len(sheet.holding([row], current.columns, TEXT)) == len(texts)
+    return only_text and len(set(names)) == len(names) > (1 if known else 2)
 
 
 def _is_apart(sheet: Sheet, current: Block, run: Indexes) -> bool:

@@ -1,238 +1,75 @@
 """Whether a table's characteristics run down the sheet, with their readings across, and turning it if so."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
 
-from calc_tools.model.grid import Indexes
-from calc_tools.model.marks import read_mark
 from calc_tools.sheets.layout.frame import Frame
-from calc_tools.sheets.layout.labels import read_label, unit_in
-from calc_tools.sheets.layout.lines import DESCRIBING, SUMMING_UP, find_unlabelled_summaries, role_of
+from calc_tools.sheets.layout.labels import read_label
+from calc_tools.sheets.layout.lines import DESCRIBING, SUMMING_UP, find_unlabelled_summaries
 from calc_tools.sheets.layout.sheet import ABSENT, BLANK, DATE, MARK, NUMBER, SPEC, TEXT, Sheet, indexes
 from calc_tools.sheets.layout.strays import infer_limits, settle_end
-from calc_tools.sheets.words import SPEC_PARTS, meaning, means
-
-_MOST_ITEMS = 2000
-_NAMING = ("item", "remark", "signature", "subgroup", "lot", "date", "time", "number")
-
-
-@dataclass(frozen=True, eq=False)
-class Survey:
-    """What the columns of a table are, as it stands in the file."""
-
-    frame: Frame
-    usual: dict[int, int]
-    headers: dict[int, list[str]]
-    roles: dict[int, str]  # "" where the header is no known word
-    readings: list[int]
-    samples: list[int]  # readings whose header counts or dates them
-    item: int | None  # the column that names the rows
-
-
-def headers_of(sheet: Sheet, head: list[int], columns: list[int]) -> dict[int, list[str]]:
-    """Each column's headers from the top down. One that has no merge to show its span reaches to the next."""
-    headers: dict[int, list[str]] = {x: [] for x in columns}
-    starts: set[int] = set()
-    for level, row in enumerate(head):
-        reaching = ""
-        for column in columns:
-            text, top = sheet.label(row, column), sheet.anchor(row, column)[0]
-            divided = any(sheet.sorts[lower, column] for lower in head[level + 1 :])
-            if read_mark(text) == "ditto":
-                text = ""
-            if text or column in starts or not divided:
-                reaching = text if divided and (row, column) not in sheet.anchors else ""
-            if sheet.sorts[row, column]:
-                starts.add(column)
-            if (text and (top == row or top not in head)) or (reaching and not text):
-                headers[column].append(text or reaching)
-    return headers
-
-
-def survey(frame: Frame) -> Survey:
-    sheet = frame.sheet
-    usual = sheet.usual_sorts(frame.body, frame.columns)
-    headers = headers_of(sheet, frame.head, frame.columns)
-    roles = {x: _role(sheet, frame.body, x, headers[x], usual[x]) for x in frame.columns}
-    for before, column in zip(frame.columns, frame.columns[1:], strict=False):
-        if not headers[column] and frame.head and roles[before] in SPEC_PARTS:
-            roles[column] = roles[before]
-    counted = sum(
-        not roles[x] and _is_sample(frame, x, headers[x][-1:]) and not means("".join(headers[x][-1:]), "reading")
-        for x in frame.columns
-    )
-    if counted < 2 and not _are_limits(
-        frame, {x: role for x, role in roles.items() if role in SPEC_PARTS}, usual, headers
-    ):
-        roles = {x: "" if role in (*SPEC_PARTS, "item") and usual[x] == NUMBER else role for x, role in roles.items()}
-    free = [x for x in frame.columns if not roles[x]]
-    samples = [
-        x
-        for x in free
-        if _is_sample(frame, x, headers[x]) and (usual[x] != TEXT or x > frame.columns[1 % len(frame.columns)])
-    ]
-    readings = [x for x in free if x in samples or (usual[x] in (NUMBER, MARK) and x > min(samples, default=-1))]
-    if len(samples) > 1:  # a column after them with a name of its own is about them
-        readings = [x for x in readings if x <= samples[-1] or not headers[x]]
-    named = [x for x in frame.columns if roles[x] == "item" and usual[x] != BLANK]
-    texts = [
-        x
-        for x in frame.columns
-        if usual[x] == TEXT
-        and roles[x] not in (*DESCRIBING, *SUMMING_UP, "remark")
-        and x < min(readings, default=10**6)
-    ]
-    variety = {x: len(set(sheet.grid.codes[frame.body[:_MOST_ITEMS], x].tolist())) for x in (*named, *texts)}
-    item = max(named or [x for x in texts if not roles[x]] or texts, key=variety.__getitem__, default=None)
-    return Survey(frame, usual, headers, roles, readings, samples, item)
-
-
-def _are_limits(frame: Frame, roles: dict[int, str], usual: dict[int, int], headers: dict[int, list[str]]) -> bool:
-    """A target alone, or the day's High and Low, is just another column of numbers."""
-    if any(SPEC in frame.sheet.sorts[frame.body[:_MOST_ITEMS], x] for x in roles):
-        return True
-    given = [x for x in roles if usual[x] != BLANK]
-    sure = [x for x in given if roles[x] not in ("nominal", "spec") and not means("".join(headers[x][-1:]), "everyday")]
-    merged = len(given) > len({"".join(headers[x]) for x in given} - {""})  # 規格 over two columns
-    named = any(means(text, "item") and usual[x] == TEXT for x in frame.columns for text in headers[x])
-    extremes = sum(means(text, "max", "min") for x in frame.columns for text in headers[x][-1:])
-    return bool(sure) or merged or (named and bool(given) and len(given) + extremes > 1)
-
-
-def _role(sheet: Sheet, body: Indexes, column: int, headers: list[str], usual: int) -> str:
-    if len(headers) > 1 and means(headers[-1], "weekday") and headers[-2][0].isdecimal():
-        return ""  # 日 under a day's number is Sunday
-    role = meaning(headers[-1], ("item",)) if headers else ""
-    role = role or role_of(headers[-1:] if len(headers) > 1 and means(headers[-1], "replicate") else headers)
-    if role == "unit" and usual != TEXT:
-        return "number" if usual == NUMBER else role
-    if (role == "verdict" and usual == NUMBER) or (role == "method" and usual == NUMBER):
-        return ""
-    texts = [sheet.grid.text(row, column) for row in body[:30].tolist() if sheet.sorts[row, column] in (TEXT, SPEC)]
-    if (
-        role == "spec"
-        and usual == TEXT
-        and SPEC not in sheet.sorts[body[:200], column]
-        and len(set(texts)) < len(texts) / 2
-    ):
-        return ""  # a grade or a type, as in 仕様 A
-    if not role and usual == SPEC and any(re.search("[±~～〜+以이≦≤≧≥]|m(ax|in)", text, re.I) for text in texts):
-        return "spec"
-    if not role and usual == TEXT and all(map(unit_in, texts)) and any(len(text) > 1 for text in texts):
-        return "unit"
-    return role or (meaning(headers[-1], _NAMING) if headers and not means(headers[-1], "replicate") else "")
-
-
-def _is_sample(frame: Frame, column: int, headers: list[str]) -> bool:
-    sheet, lowest = frame.sheet, frame.head[-1:]
-    if any(sheet.sort(row, column) in (NUMBER, DATE) for row in frame.head):
-        # 1 | 2 | 3 over 外径 | 全長 | 振れ numbers the characteristics.
-        named = sheet.sorts[lowest[0], column] == TEXT and not means(headers[-1], "replicate", "weekday", "shift")
-        return (
-            not named
-            or bool(re.search(r"\d", headers[-1]))
-            or any(sheet.sort(row, column) == DATE for row in frame.head)
-        )
-    return any(
-        means(text, "replicate", "weekday" if len(text) > 1 or not text.isascii() else "shift") for text in headers[-1:]
-    ) or any(means(text, "reading") or re.fullmatch(r"\d\d?[日月時일월시]", text) for text in headers)
-
-
-def lists_items_again(found: Survey) -> bool:
-    """Whether each characteristic comes back row after row, as in a measuring machine's export."""
-    frame, item = found.frame, found.item
-    if item is None or not found.readings:
-        return False
-    sheet, rows = frame.sheet, frame.body[:_MOST_ITEMS]
-    own = rows[sheet.sorts[rows, item] == TEXT]
-    if len(set(sheet.grid.codes[own, item].tolist())) > 0.7 * len(own):
-        return False
-    others = [
-        x
-        for x in frame.columns
-        if x != item and x < found.readings[0] and found.usual[x] == TEXT and found.roles[x] in ("", "item")
-    ]
-    named_apart = any(
-        len({(sheet.label(row, item), sheet.label(row, x)) for row in own.tolist()}) == len(own) for x in others
-    )
-    keyed = any(found.usual[x] == DATE or found.roles[x] == "lot" for x in frame.columns)
-    return keyed or not named_apart or len(found.readings) == 1
+from calc_tools.sheets.layout.survey import MOST_ITEMS, Survey, lists_items_again
+from calc_tools.sheets.words import SPEC_PARTS, means
 
 
 def runs_across(found: Survey) -> bool:
-    frame, sheet, item = found.frame, found.frame.sheet, found.item
-    if len(frame.body) > _MOST_ITEMS or not len(frame.body) or lists_items_again(found):
+    frame, item = found.frame, found.item
+    if not 0 < len(frame.body) <= MOST_ITEMS or lists_items_again(found):
         return False
     limits = [x for x in frame.columns if found.roles[x] in (*SPEC_PARTS, "unit") and found.usual[x] != BLANK]
-    listed = item is not None and found.roles[item] == "item"
-    if not found.readings:
-        return (
-            bool(limits)
-            and item is not None
-            and not any(role in ("mean", "sum", "sd") for role in found.roles.values())
-        )
+    if not found.readings:  # a list of specs, unless it sums up readings that stand elsewhere
+        return bool(limits) and item is not None and not {"mean", "sum", "sd"} & set(found.roles.values())
     if not frame.head:
         wide = len(found.readings) > 2 and len(frame.columns) > len(frame.body)
         return len(frame.body) == 1 < len(found.readings) or (
             item is not None and wide and not _are_serials(frame, item)
         )
-    keyed = any(found.usual[x] == DATE for x in frame.columns)
-    varied = any(len({sheet.grid.text(row, x) for row in frame.body.tolist()} - {""}) > 1 for x in limits)
-    if (
-        limits
-        and not keyed
-        and (listed or (varied and (found.samples or (item is not None and not found.roles[item]))))
-    ):
-        named = (
-            item is not None
-            or "number" in found.roles.values()
-            or len(frame.columns) > len(limits) + len(found.readings)
-        )
-        return listed or (
-            named and (bool(found.samples) or len(found.readings) == 1 or _differ_in_size(frame, found.readings))
-        )
-    names = [
-        sheet.label(row, x)
-        for x in frame.columns
-        if x < found.readings[0] and found.usual[x] == TEXT
-        for row in frame.body.tolist()
-    ]
-    own_units = any(read_label(text).unit for x in found.readings for text in found.headers[x])
-    if (
-        item is not None
-        and not own_units
-        and not keyed
-        and 2 * sum(bool(read_label(x).unit) for x in names) >= len(frame.body)
-    ):
+    if limits and found.lists_items:
         return True
-    if len(found.samples) < 2 or keyed:
-        return (
-            listed
-            and not keyed
-            and len(found.readings) > 2
-            and _count_up(found)
-            and _differ_in_size(frame, found.readings)
-        )
-    if listed or any(
-        sheet.sort(row, found.samples[0]) == DATE and ":" not in sheet.label(row, found.samples[0])
-        for row in frame.head
-    ):
-        return True
-    if len(found.samples) > max(10, len(frame.body)) or (
-        any(means(x, "mean", "range") for x in names)
-        and sum(means(x, "replicate") for x in names) > 1
-        and len(found.samples) > len(frame.body)
-    ):
+    if DATE in found.usual.values():
+        return False
+    return _limits_by_row(found, limits) or _units_by_row(found) or _samples_across(found)
+
+
+def _limits_by_row(found: Survey, limits: list[int]) -> bool:
+    """Each row has limits of its own, and something to name it by."""
+    frame, rows = found.frame, found.frame.body.tolist()
+    if not any(len({frame.sheet.grid.text(row, x) for row in rows} - {""}) > 1 for x in limits):
+        return False
+    if found.samples:
+        return len(frame.columns) > len(limits) + len(found.readings)
+    if found.item is None or found.roles[found.item]:
+        return False
+    return len(found.readings) == 1 or _differ_in_size(frame, found.readings)
+
+
+def _row_names(found: Survey) -> list[str]:
+    frame = found.frame
+    columns = [x for x in frame.columns if x < found.readings[0] and found.usual[x] == TEXT]
+    return [frame.sheet.label(row, x) for x in columns for row in frame.body.tolist()]
+
+
+def _units_by_row(found: Survey) -> bool:
+    """The rows' names have units, as 温度(℃) has, and the columns' names have none."""
+    if any(read_label(text).unit for x in found.readings for text in found.headers[x]):
+        return False
+    return 2 * sum(bool(read_label(name).unit) for name in _row_names(found)) >= len(found.frame.body)
+
+
+def _samples_across(found: Survey) -> bool:
+    """Numbers across may be the samples of each row's characteristic, or the members of each row's subgroup."""
+    frame, sheet, item = found.frame, found.frame.sheet, found.item
+    if len(found.samples) < 2:
+        serial = all(re.search(r"\d", "".join(found.headers[x][-1:])) for x in found.readings)
+        many = len(found.readings) > 2 and (serial or len(found.readings) > len(frame.body))
+        return found.lists_items and many and _differ_in_size(frame, found.readings)
+    first = found.samples[0]
+    by_day = any(sheet.sort(row, first) == DATE and ":" not in sheet.label(row, first) for row in frame.head)
+    summed_below = any(means(name, "mean", "range") for name in _row_names(found))
+    if found.lists_items or by_day or len(found.samples) > max(5 if summed_below else 10, len(frame.body)):
         return True
     return item is not None and not _are_serials(frame, item) and _differ_in_size(frame, found.readings)
-
-
-def _count_up(found: Survey) -> bool:
-    """Headers such as L001, L002."""
-    shapes = {re.sub(r"\d+", "0", "".join(found.headers[x][-1:])) for x in found.readings}
-    return all("0" in shape for shape in shapes) or len(shapes) == 1 or len(found.readings) > len(found.frame.body)
 
 
 def _are_serials(frame: Frame, column: int) -> bool:

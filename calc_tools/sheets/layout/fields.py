@@ -7,30 +7,26 @@ from dataclasses import replace
 import numpy as np
 
 from calc_tools.model.address import column_letters
+from calc_tools.model.decimals import Floats
 from calc_tools.model.grid import Indexes
 from calc_tools.model.marks import read_mark
 from calc_tools.model.message import msg
 from calc_tools.model.spec import Spec
 from calc_tools.model.spec_text import in_unit, read_nominal, shifted
-from calc_tools.sheets.layout.direction import headers_of
 from calc_tools.sheets.layout.frame import Frame
 from calc_tools.sheets.layout.labels import one_line, read_label, unit_in
 from calc_tools.sheets.layout.plan import Claim, Field, Layout
 from calc_tools.sheets.layout.row_labels import filled_down, numbers_rows, sample_labels, through_merges
 from calc_tools.sheets.layout.sheet import ABSENT, BLANK, DATE, NUMBER, SPEC, TEXT, Sheet, indexes
 from calc_tools.sheets.layout.specs import Part, Setting, assemble, is_unsigned
+from calc_tools.sheets.layout.survey import headers_of
 from calc_tools.sheets.notes import Note
 from calc_tools.sheets.words import SPEC_PARTS, STATISTICS, column_name, means
 
 _VAGUE = ("reading", "replicate", "shift", "verdict", *STATISTICS, *SPEC_PARTS)
 
 
-def typical(sheet: Sheet, field: Field) -> float | None:
-    values = field_numbers(sheet, field, 2000)
-    return float(np.median(values[np.isfinite(values)])) if np.isfinite(values).any() else None
-
-
-def field_numbers(sheet: Sheet, field: Field, most: int | None = None) -> np.ndarray:
+def field_numbers(sheet: Sheet, field: Field, most: int | None = None) -> Floats:
     rows = field.rows[:most]
     return np.where(rows < 0, np.nan, sheet.numbers(rows, field.columns[:most]))
 
@@ -189,8 +185,9 @@ def with_spec(sheet: Sheet, field: Field, parts: list[Part], unsigned: bool, lay
         found := re.search(r"[φΦøØ⌀] ?[\d.]+$", field.name)
     ):
         parts = [*parts, Part("nominal", found[0], parts[0].cell)]
-    middle = typical(sheet, field)
-    spec, house = assemble(parts, Setting(sheet.decimal_mark, field.unit, middle, unsigned))
+    values = field_numbers(sheet, field, 2000)
+    middle = float(np.nanmedian(values)) if np.isfinite(values).any() else None
+    spec, house = assemble(parts, Setting(sheet.decimal_mark, field.unit, middle, not (values < 0).any(), unsigned))
     stated = [part for part in parts if part.role != "nominal" or read_nominal(part.text) is None]
     unread = [
         x

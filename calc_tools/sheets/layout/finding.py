@@ -8,7 +8,7 @@ from calc_tools.model.message import Message, msg
 from calc_tools.model.report import Level
 from calc_tools.sheets.corrections import LayoutFix
 from calc_tools.sheets.layout.blocks import Block, find_blocks, is_title_block, used_columns
-from calc_tools.sheets.layout.direction import runs_across, survey, turned
+from calc_tools.sheets.layout.direction import runs_across, turned
 from calc_tools.sheets.layout.fields import add_fields, field_sort
 from calc_tools.sheets.layout.frame import Frame
 from calc_tools.sheets.layout.joining import join_folded, join_wrapped
@@ -17,6 +17,7 @@ from calc_tools.sheets.layout.long_form import apply_row_limits
 from calc_tools.sheets.layout.plan import Cell, Layout
 from calc_tools.sheets.layout.sheet import ABSENT, BLANK, DATE, MARK, NUMBER, TEXT, Sheet, indexes
 from calc_tools.sheets.layout.subgroups import gather_block, gather_subgroups
+from calc_tools.sheets.layout.survey import survey
 from calc_tools.sheets.layout.title_block import apply_title_block, date_days, read_title_block
 from calc_tools.sheets.notes import MOST_NAMED, Note, first_few
 from calc_tools.sheets.words import FACTS, means

@@ -125,15 +125,10 @@ def _is_believable(
     if not cells:
         return True
     everyday = means(sheet.label(row, cells[-1]), "everyday")
-    once = (
-        np.count_nonzero(sheet.grid.codes[frame.body[:_COMPARED], cells[-1]] == sheet.grid.codes[row, cells[-1]]) <= 1
-    )
-    if (
-        everyday
-        and 2 * len(plain) < len(frame.body)
-        and usual[cells[-1]] in (BLANK, TEXT)
-        and (role in SPEC_PARTS or not once)
-    ):
+    codes, compared = sheet.grid.codes, frame.body[:_COMPARED]
+    once = all(np.count_nonzero(codes[compared, x] == codes[row, x]) <= 1 for x in cells)
+    mostly_such = 2 * len(plain) < len(frame.body) and usual[cells[-1]] in (BLANK, TEXT)
+    if everyday and mostly_such and (role in SPEC_PARTS or len(cells) > 1 or not once):
         return False
     if any(usual[x] != TEXT for x in cells):
         return True

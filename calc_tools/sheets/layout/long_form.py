@@ -6,13 +6,13 @@ import numpy as np
 
 from calc_tools.model.decimals import Ints
 from calc_tools.model.message import msg
-from calc_tools.sheets.layout.direction import Survey, lists_items_again
 from calc_tools.sheets.layout.fields import with_spec
 from calc_tools.sheets.layout.labels import read_label, unit_in
 from calc_tools.sheets.layout.lines import DESCRIBING, SUMMING_UP
 from calc_tools.sheets.layout.plan import Field, Layout
 from calc_tools.sheets.layout.sheet import BLANK, NUMBER, SPEC, TEXT, Sheet, indexes
 from calc_tools.sheets.layout.specs import Part, is_unsigned
+from calc_tools.sheets.layout.survey import Survey, lists_items_again
 from calc_tools.sheets.notes import Note
 from calc_tools.sheets.words import SPEC_PARTS, means
 
@@ -32,9 +32,8 @@ def apply_row_limits(found: Survey, layout: Layout) -> None:
     }
     readings = [fields[x] for x in found.readings if x in fields and found.usual[x] == NUMBER]
     generic = bool(readings) and all(means(x.leaf, "reading", "replicate") for x in readings)
-    listed = found.item is not None and roles.get(found.item) == "item"
     varied = bool(limits) and not _constant(sheet, [fields[x] for x in limits])
-    is_long = (listed and (generic or (bool(limits) and len(readings) == 1))) or (generic and varied)
+    is_long = (found.lists_items and (generic or (bool(limits) and len(readings) == 1))) or (generic and varied)
     if (
         is_long
         and found.item in fields

@@ -29,6 +29,7 @@ class Setting:
     decimal_mark: DecimalMark
     unit: str
     typical: float | None  # the readings' median
+    never_negative: bool = False  # of the readings
     unsigned: bool = False  # the form writes lower tolerances without their minus
 
 
@@ -40,141 +41,118 @@ def assemble(parts: Sequence[Part], setting: Setting) -> tuple[Spec | None, Spec
     return _spec(own, setting), _spec(house + [x for x in own if x.role == "nominal"], setting) if house else None
 
 
-def is_unsigned(pairs: Sequence[Sequence[Part]], decimal_mark: DecimalMark) -> bool:
-    """Whether no lower tolerance has a minus, though some must be meant to."""
-    found = [
-        [
-            _number(part, decimal_mark, "")
-            for role in ("upper_offset", "lower_offset")
-            for part in parts
-            if part.role == role
-        ]
-        for parts in pairs
+def is_unsigned(specs: Sequence[Sequence[Part]], decimal_mark: DecimalMark) -> bool:
+    """Whether no lower tolerance on a form has a minus, though some must be meant to."""
+    setting = Setting(decimal_mark, "", None)
+    pairs = [
+        pair
+        for parts in specs
+        for pair in zip(
+            _numbers(parts, setting, "upper_offset"), _numbers(parts, setting, "lower_offset"), strict=False
+        )
     ]
-    known = [(each[0], each[1]) for each in found if len(each) == 2 and each[0] is not None and each[1] is not None]
-    return all(lower >= 0 for _, lower in known) and any(lower >= upper and lower > 0 for upper, lower in known)
+    return all(lower >= 0 for _, lower in pairs) and any(lower >= upper and lower > 0 for upper, lower in pairs)
 
 
 def _spec(parts: list[Part], setting: Setting) -> Spec | None:
-    spec = _written(parts, setting) if parts else None
+    nominal = next(iter(_numbers(parts, setting, "nominal") or _numbers(parts, setting, "spec")), None)
+    stated = [part for part in parts if part.role in ("spec", "nominal", "tolerance")]
+    spec = (
+        _from_sides(parts, nominal, setting)
+        or _from_text(stated, nominal, setting)
+        or _from_numbers(stated, nominal, setting)
+    )
     if spec is None or (spec.lower is not None and spec.upper is not None and spec.lower >= spec.upper):
         return None
     return replace(spec, source=parts[0].cell)
 
 
-def _number(part: Part, decimal_mark: DecimalMark, unit: str) -> Decimal | None:
-    quantity = read_quantity(part.text, decimal_mark) or read_quantity(part.text, "," if decimal_mark == "." else ".")
-    if quantity is None:
-        return read_nominal(part.text, decimal_mark)
-    factor = unit_factor(quantity.unit or part.unit, unit)
-    return None if factor is None else Decimal(f"{quantity.value:.12g}") * factor
-
-
-def _written(parts: list[Part], setting: Setting) -> Spec | None:
-    def read(text: str) -> Spec | None:
-        return read_spec(text, setting.decimal_mark, setting.unit)
-
-    def numbers(*roles: str) -> list[Decimal]:
-        found = (
-            _number(x, setting.decimal_mark, setting.unit)
-            for x in parts
-            if x.role in roles and (x.role in ("upper", "lower") or not read(x.text))
+def _numbers(parts: Sequence[Part], setting: Setting, *roles: str) -> list[Decimal]:
+    """Those of these roles that are a number, in the readings' unit. 5以下 is one only under a side's own label."""
+    found = []
+    for part in (part for part in parts if part.role in roles):
+        quantity = (
+            read_quantity(part.text, setting.decimal_mark) or read_quantity(part.text, ",") or read_quantity(part.text)
         )
-        return [each for each in found if each is not None]
-
-    loose = numbers("spec")
-    nominal = next(iter(numbers("nominal") or loose), None)
-    sided = _sided(numbers("upper", "upper_offset"), numbers("lower", "lower_offset"), nominal, parts, setting)
-    if sided:
-        return sided
-    stated = [x for x in parts if x.role in ("spec", "nominal", "tolerance")]
-    joined = " ".join(x.text for x in stated)
-    if (
-        len(stated) > 1
-        and not any(x.unit for x in stated)
-        and len(loose) + len(numbers("tolerance")) < 3
-        and (spec := read(joined))
-    ):
-        return spec
-    whole = [(x, spec) for x in stated if (spec := read(x.text))]
-    if whole:
-        part, spec = whole[0]
-        if (len(whole) == 2 and spec.lower is None != whole[1][1].lower) or (
-            len(whole) == 2 and spec.upper is None and whole[1][1].upper is not None
+        if quantity is None:
+            nominal = read_nominal(part.text, setting.decimal_mark)
+            found += [] if nominal is None else [nominal]
+        elif (not quantity.side or part.role in ("upper", "lower")) and (
+            factor := unit_factor(quantity.unit or part.unit, setting.unit)
         ):
-            low, high = sorted((each for _, each in whole), key=lambda each: each.lower is None)
-            return replace(low, upper=high.upper, upper_exclusive=high.upper_exclusive)
-        spec = replace(spec, unit=spec.unit or part.unit)
-        two_sided = spec.lower is not None and spec.upper is not None
-        if (
-            nominal
-            and two_sided
-            and spec.target is None
-            and _are_offsets([spec.lower, spec.upper], nominal, setting, True)
-        ):
-            factor = abs(nominal) / 100 if spec.unit == "%" != setting.unit else unit_factor(spec.unit, setting.unit)
-            if factor is None:
-                return None
-            assert spec.lower is not None and spec.upper is not None
-            return shifted(Spec(spec.lower * factor, spec.upper * factor, Decimal(0)), nominal)
-        return replace(spec, target=nominal if spec.target is None else spec.target)
-    offsets = numbers("tolerance") or (loose if numbers("nominal") else loose[1:])
-    if (
-        len(loose) == 2
-        and not numbers("nominal", "tolerance")
-        and not _are_offsets(loose[1:], loose[0], setting, False)
-    ):
-        return Spec(min(loose), max(loose))
-    if nominal is None or not offsets:
-        return None
-    if len(offsets) == 1:
-        # A tolerance on a nominal of zero is one of form or position, which has no lower limit.
-        one_sided = (
-            nominal == 0
-            and (setting.typical or 0) > 0
-            and all(x.role != "tolerance" or "±" not in x.unit for x in parts)
-        )
-        offsets = [Decimal(0), offsets[0]] if one_sided or offsets[0] < 0 else [-offsets[0], offsets[0]]
-    if not _are_offsets(offsets[:2], nominal, setting, True):
-        return Spec(min(offsets[:2]), max(offsets[:2]), nominal)
-    return Spec(nominal + min(offsets[:2]), nominal + max(offsets[:2]), nominal)
+            found.append(Decimal(f"{quantity.value:.12g}") * factor)  # without the noise of a formula
+    return found
 
 
-def _sided(
-    uppers: list[Decimal], lowers: list[Decimal], nominal: Decimal | None, parts: list[Part], setting: Setting
-) -> Spec | None:
-    upper, lower = (next(iter(each), None) for each in (uppers, lowers))
-    if upper is None and lower is None:
+def _from_sides(parts: list[Part], nominal: Decimal | None, setting: Setting) -> Spec | None:
+    """An upper and a lower cell, which hold limits or offsets from the nominal."""
+    limits = [_numbers(parts, setting, side) for side in ("lower", "upper")]
+    offsets = [
+        [x for x in _numbers(parts, setting, side) if not _PLACEHOLDER.fullmatch(f"{abs(x):f}")]
+        for side in ("lower_offset", "upper_offset")
+    ]
+    said = any(offsets) and not any(limits)
+    lower, upper = (next(iter(each), None) for each in (offsets if said else limits))
+    if lower is None and upper is None:
         return None
-    said = any(part.role.endswith("offset") for part in parts)
-    if said:
-        upper, lower = (None if x is None or _PLACEHOLDER.fullmatch(f"{abs(x):f}") else x for x in (upper, lower))
-        if upper is None and lower is None:
-            return None
-    plain = [part.role for part in parts if part.role in ("upper", "lower")]
-    if said and len(plain) == 2:  # the limits are given as well
-        return _written([part for part in parts if not part.role.endswith("offset")], setting)
-    exclusive = {x.role: bool(re.search("未満|미만|超|초과|[<>＜＞](?!=)", x.text)) for x in parts}
-    if nominal is not None and _are_offsets([upper, lower], nominal, setting, said):
+    if nominal is not None and _are_offsets([lower, upper], nominal, setting, said):
         if lower is not None and lower > 0 and (setting.unsigned or (upper is not None and lower >= upper)):
             lower = -lower
         return shifted(Spec(lower, upper, Decimal(0)), nominal)
-    return Spec(lower, upper, nominal, exclusive.get("lower", False), exclusive.get("upper", False))
+    exclusive = {part.role for part in parts if re.search("未満|미만|超|초과|[<>＜＞](?!=)", part.text)}
+    return Spec(lower, upper, nominal, "lower" in exclusive, "upper" in exclusive)
+
+
+def _from_text(parts: list[Part], nominal: Decimal | None, setting: Setting) -> Spec | None:
+    """A spec in one cell, spread over several as in 10 | ± | 0.05, or a tolerance beside its nominal."""
+    signed = any(read_quantity(part.text) is None or part.text[0] in "+＋" for part in parts)
+    if len(parts) > 1 and signed and not any(part.unit for part in parts):
+        joined = read_spec(" ".join(part.text for part in parts), setting.decimal_mark, setting.unit)
+        if joined:
+            return joined
+    read = ((part, read_spec(part.text, setting.decimal_mark, setting.unit)) for part in parts)
+    specs = [replace(spec, unit=spec.unit or part.unit) for part, spec in read if spec]
+    if not specs:
+        return None
+    spec = specs[0]
+    if spec.lower is None or spec.upper is None:
+        low, high = (next((x for x in specs if getattr(x, side) is not None), spec) for side in ("lower", "upper"))
+        return replace(low, upper=high.upper, upper_exclusive=high.upper_exclusive, target=nominal)
+    if spec.target is not None or nominal is None:
+        return spec
+    if not _are_offsets([spec.lower, spec.upper], nominal, setting, said=spec.lower <= 0):
+        return replace(spec, target=nominal)
+    if spec.unit == "%" == setting.unit:
+        return None  # per cent of the nominal, or points of it
+    factor = abs(nominal) / 100 if spec.unit == "%" else unit_factor(spec.unit, setting.unit)
+    return None if factor is None else shifted(Spec(spec.lower * factor, spec.upper * factor, Decimal(0)), nominal)
+
+
+def _from_numbers(parts: list[Part], nominal: Decimal | None, setting: Setting) -> Spec | None:
+    """Plain numbers: a nominal with one tolerance or two, or two limits under one header."""
+    loose, has_nominal = _numbers(parts, setting, "spec"), bool(_numbers(parts, setting, "nominal"))
+    tolerances = _numbers(parts, setting, "tolerance")
+    offsets = (tolerances or (loose if has_nominal else loose[1:]))[:2]
+    if nominal is None or not offsets:
+        return None
+    if len(loose) == 2 and not has_nominal and not tolerances and not _are_offsets(offsets, nominal, setting, False):
+        return Spec(min(loose), max(loose))
+    if len(offsets) == 1:
+        # A tolerance on a nominal of zero is one of form or position, which has no other side.
+        one_sided = offsets[0] < 0 or (nominal == 0 and setting.never_negative)
+        offsets = [Decimal(0) if one_sided else -offsets[0], offsets[0]]
+    origin = nominal if _are_offsets(offsets, nominal, setting, True) else 0
+    return Spec(origin + min(offsets), origin + max(offsets), nominal)
 
 
 def _are_offsets(sides: Sequence[Decimal | None], nominal: Decimal, setting: Setting, said: bool) -> bool:
     """上限 +0.1 beside 基準 10 is an offset, and 上限 10.1 a limit. `said` is that the label calls it a tolerance."""
-    values = [float(side) for side in sides if side is not None]
-    centre = float(nominal)
-    if len(values) == 2 and min(values) <= centre <= max(values):
-        return said and min(values) <= 0
-    if (
-        len(values) == 2
-        and setting.typical is not None
-        and min(values) <= setting.typical <= max(values)
-        and min(values) > 0
-    ):
+    values = sorted(float(side) for side in sides if side is not None)
+    small = max(map(abs, values)) < abs(nominal) / 2
+    if len(values) == 1:
+        return said or small
+    if values[0] <= nominal <= values[1]:
+        return said and values[0] <= 0
+    if setting.typical is not None and 0 < values[0] <= setting.typical <= values[1]:
         return False
-    if len(values) == 2 or said:
-        return said or max(map(abs, values)) < abs(centre) / 2 or min(values) <= 0
-    return abs(values[0]) < abs(centre) / 2
+    return said or small or values[0] <= 0

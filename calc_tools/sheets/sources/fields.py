@@ -85,7 +85,8 @@ def _numbers(places: Bytes, lengths: Bytes) -> tuple[Indexes, Floats]:
     digits = places - np.uint8(ord("0"))
     is_digit, is_point = digits < 10, places == ord(".")
     negative = places[0] == ord("-")
-    signed = negative | (places[0] == ord("+"))
+    # The plus of +0.1 tells a one-sided tolerance, so only a long column of readings gives it up.
+    signed = negative | ((places[0] == ord("+")) & (len(lengths) > 2000))
     digit_count, points = is_digit.sum(0, np.uint8), is_point.sum(0, np.uint8)
     others = lengths - digit_count - points - signed
     padded = (digits[0] == 0) & is_digit[1]
