@@ -1,28 +1,34 @@
 """Step 5, decide which analyses a clause asks for. Many words name one only when nothing more exact is said."""
 
 import re
+from collections import Counter
 
-from calc_tools.analyses.declaration import NUMBER, AnyAnalysis
+from calc_tools.analyses.declaration import NUMBER
 from calc_tools.analyses.registry import find_analysis
-from calc_tools.assistant.interpreter.clauses import Clause, is_firm_column
+from calc_tools.assistant.interpreter.clauses import Clause
 from calc_tools.assistant.interpreter.lexicon import Declared
 from calc_tools.assistant.interpreter.mentions import Mention
-from calc_tools.assistant.interpreter.scene import Scene, Unclear, is_measured
+from calc_tools.assistant.interpreter.scene import Unclear
 from calc_tools.model.message import msg
 
-Heads = dict[Mention, Declared]
+Heads = dict[Mention, Declared]  # the words that ask for something, and what each asks for
 _EVERYDAY = ("describe", "count", "rank")
+_TESTS = ("normality", "control_chart", "outliers", "compare")
+_SAYS_SPEC = re.compile("(?i)spec|toler|規格|公差|규격|공차|스펙")
 # Analyses that single out rows. "The mean of the outliers" is not answered by them, nor by the mean of all rows.
-_SPEC = "(?i)spec|toler|規格|公差|규격|공차|스펙"
 _SINGLING_OUT = ("spec_check", "outliers")
+_AND = ("and",)
+_BEYOND_COMMA = ("and", "also", "stop")
 
 
-def choose(clause: Clause, scene: Scene) -> Heads:
-    heads = _named(clause, scene)
-    _as_conditions(clause, heads)
+def choose(clause: Clause) -> Heads:
+    heads = _named(clause)
+    _count_against_spec(clause, heads)
+    _relate(clause, heads)
+    _set_side_by_side(clause, heads)
+    _spec_as_condition(clause, heads)
     for mention in sorted(heads, key=lambda each: not _is_general(each)):
-        others = {each: named for each, named in heads.items() if each is not mention}
-        if _gives_way(mention, heads[mention], others, clause):
+        if _Rivalry(mention, heads, clause).gives_way():
             del heads[mention]
             if "column" not in mention:
                 clause.used.add(mention)
@@ -30,55 +36,60 @@ def choose(clause: Clause, scene: Scene) -> Heads:
     return heads
 
 
-def _named(clause: Clause, scene: Scene) -> Heads:
-    measured = [each for each in clause.mentions if is_firm_column(each) and any(map(is_measured, scene.columns(each)))]
-    needed = 3 if clause.having("all_columns") else len({each["column"] for each in measured})
+def _is_general(mention: Mention) -> bool:
+    return mention.has("general", "filler", "all_columns") and "rate" not in mention
+
+
+def _named(clause: Clause) -> Heads:
+    needed = 3 if clause.having("all_columns") else len({each["column"] for each in clause.measured})
     sure = {each["analysis"][0].analysis for each in clause.having("analysis") if len(each["analysis"]) == 1}
 
-    def fit(named: Declared) -> tuple[bool, bool, bool]:
-        return named.analysis in sure, _room(find_analysis(named.analysis)) >= needed, bool(named.choice)
+    def fit(named: Declared) -> tuple[bool, bool]:
+        """A word for two analyses means the one that is named anyway, or the one with room for all the columns."""
+        numeric = [each for each in find_analysis(named.analysis).parameters if each.about.kinds == NUMBER]
+        return named.analysis in sure, len(numeric) >= needed or any(each.many for each in numeric)
 
     heads: Heads = {}
     for mention in clause.mentions:
         if "analysis" in mention:
-            first = max(mention["analysis"], key=lambda each: fit(each)[:2])
-            heads[mention] = max((each for each in mention["analysis"] if each.analysis == first.analysis), key=fit)
+            name = max(mention["analysis"], key=fit).analysis
+            heads[mention] = max((each for each in mention["analysis"] if each.analysis == name), key=_has_choice)
         elif mention.has("order", "sort"):
             heads[mention] = Declared("rank")
         elif mention.has("rate", "cases") or ("rows" in mention and "filler" not in mention):
             heads[mention] = Declared("count")
         elif mention.has("inside", "outside"):
             heads[mention] = Declared("spec_check")
-    # A column may be called Count or 合計. It is the column if something else is asked of it.
+    # A column may be called Count or 合計. The word means the column if something else is asked of it.
     for mention in [each for each in heads if "column" in each]:
-        if len(heads) > 1 or not [each for each in measured if each is not mention]:
+        if len(heads) > 1 or clause.measured in ([], [mention]):
             del heads[mention]
-    if clause.having("written") or (clause.having("spec") and clause.having("bounds", "setting")):
-        # With a spec at hand, "how many" is about that spec, whatever word is used for failing it.
-        for mention in [each for each, named in heads.items() if named.analysis == "count"]:
-            if all(named.analysis in ("count", "spec_check", "describe") for named in heads.values()):
-                heads[mention] = Declared("spec_check")
-    _relate(clause, scene, heads, measured)
-    if _sets_side_by_side(clause, heads):
-        marker = (clause.take("than", "order", "bound_before", "bound_after") or clause.having("versus"))[0]
-        heads = {mention: named for mention, named in heads.items() if named.analysis != "rank"}
-        heads[Mention(marker.start, marker.end, marker.text, {"general": True})] = Declared("compare")
     return heads
 
 
-def _relate(clause: Clause, scene: Scene, heads: Heads, measured: list[Mention]) -> None:
-    """ "Depends on" and "vs" ask for a scatter plot of two measurements, but for a comparison of categories."""
-    words = clause.having("relation") or (clause.having("moving") if len(measured) == 2 else [])
-    words = [each for each in words if each.text not in ("ほど", "together")]
-    if not words or any(
-        each not in words and not _is_general(each) and named.analysis != "describe" for each, named in heads.items()
-    ):
+def _has_choice(named: Declared) -> bool:
+    return bool(named.choice)
+
+
+def _count_against_spec(clause: Clause, heads: Heads) -> None:
+    """With a spec at hand, "how many" is about that spec, whatever word is used for failing it."""
+    has_spec = clause.having("written") or (clause.having("spec") and clause.having("bounds", "setting"))
+    if has_spec and all(named.analysis in ("count", "spec_check", "describe") for named in heads.values()):
+        heads.update({each: Declared("spec_check") for each, named in heads.items() if named.analysis == "count"})
+
+
+def _relate(clause: Clause, heads: Heads) -> None:
+    """Words such as "depends on" and "vs" ask for a scatter plot of two measurements, or a comparison of groups."""
+    measured = clause.measured
+    words = clause.having("relation") or (clause.firmly("moving") if len(measured) == 2 else [])
+    others = [named for each, named in heads.items() if each not in words and not _is_general(each)]
+    if any(named.analysis != "describe" for named in others):
         clause.used.update(each for each in words if "column" not in each)
         return
-    categories = [each for each in clause.having("column", "group") if each not in measured and "filler" not in each]
-    units = {column.unit for each in measured for column in scene.columns(each)}
-    is_versus = any(heads.get(each, Declared("")).analysis == "compare" for each in words)
-    if len(measured) == 2 and not (is_versus and len(units) == 1):
+    categories = [each for each in clause.firmly("column", "group") if each not in measured]
+    units = {column.unit for each in measured for column in clause.scene.columns(each)}
+    compares_columns = len(units) == 1 and any(heads.get(each) == Declared("compare") for each in words)
+    if len(measured) == 2 and not compares_columns:
         name = "scatter"
     elif len(measured) <= 1 and len(categories) == 1:
         name = "compare"
@@ -89,144 +100,122 @@ def _relate(clause: Clause, scene: Scene, heads: Heads, measured: list[Mention])
         heads[mention] = Declared(name)
 
 
-def _room(analysis: AnyAnalysis) -> int:
-    """How many columns of numbers it can take."""
-    return sum(99 if each.many else 1 for each in analysis.parameters if each.about.kinds == NUMBER)
-
-
-def _sets_side_by_side(clause: Clause, heads: Heads) -> bool:
-    """As in "is A heavier than B?" and 「AとBで差は？」, where no word names a test."""
-    named: dict[str, int] = {}
+def _set_side_by_side(clause: Clause, heads: Heads) -> None:
+    """A comparison that no word names: "is A heavier than B?", 「AとBで差は？」."""
+    if any(each.has("how_many", "sort") for each in heads):
+        return
+    levels: Counter[str] = Counter()
     for each in clause.having("condition"):
-        if each["condition"].op == "is":
-            named[each["condition"].column] = named.get(each["condition"].column, 0) + len(each["condition"].values)
-    two = max(named.values(), default=0) > 1 or (bool(named) and bool(clause.having("others")))
-    if any("how_many" in mention or "sort" in mention for mention in heads):
-        return False
-    differing = [each for each in clause.having("than") if "filler" not in each]
-    if two:
-        return bool(
-            differing
-            or clause.having("versus")
-            or clause.having("bound_before", "bound_after")
-            or (clause.having("order") and clause.having("which", "than"))
-        )
-    return (
-        bool(differing)
-        and not clause.having("order")
-        and bool(clause.having("group") or len(clause.having("column")) > 1)
-    )
+        levels[each["condition"].column] += len(each["condition"].values) * (each["condition"].op == "is")
+    if max(levels.values(), default=0) + bool(clause.having("others")) > 1:
+        which_is_more = clause.having("order") and clause.having("which", "than")
+        asks = clause.firmly("than") or clause.having("versus", "bound_before", "bound_after") or which_is_more
+    else:
+        has_groups = clause.having("group") or len(clause.having("column")) > 1
+        asks = clause.firmly("than") if has_groups and not clause.having("order") else []
+    if asks:
+        clause.take("than", "order", "bound_before", "bound_after")
+        for mention in [each for each, named in heads.items() if named.analysis == "rank"]:
+            del heads[mention]
+        heads[Mention(asks[0].start, asks[0].end, asks[0].text, {"general": True})] = Declared("compare")
 
 
-def _as_conditions(clause: Clause, heads: Heads) -> None:
+def _spec_as_condition(clause: Clause, heads: Heads) -> None:
     """In 「規格内のものの平均」 the spec chooses rows."""
-    for mention in [each for each in heads if each.has("inside", "outside")]:
-        for other, named in heads.items():
-            asks_more = named.analysis not in ("count", "spec_check", "capability", "screen") and "general" not in other
-            is_total = named.choice in ("sum", "n") or named.analysis == "rank"
-            if asks_more and not is_total and not clause.parted(mention, other, ("and", "also", "stop")):
-                mention.senses = {"judged": "inside" in mention}
-                del heads[mention]
-                break
-
-
-def _gives_way(mention: Mention, named: Declared, others: Heads, clause: Clause) -> bool:
-    exact = {each: other for each, other in others.items() if not _is_general(each)}
-    special = {
-        each: other for each, other in others.items() if other.analysis not in _EVERYDAY and "filler" not in each
-    }
-    options = {each.analysis for each in mention.get("choice", ()) + mention.get("setting", ())}
-    if any(
-        other.analysis in options - {named.analysis}
-        for each, other in others.items()
-        if _takes_options(each, other, mention, clause)
-    ):
-        return True
-    if (
-        named.analysis == "spec_check"
-        and not clause.having("bounds", "setting", "spec")
-        and not re.search(_SPEC, mention.text)
-    ):
-        # "Pass" and 満たす can be said of any test.
-        if any(other.analysis in ("normality", "control_chart", "outliers", "compare") for other in exact.values()):
-            return True
-        if all(other.analysis == "count" for other in exact.values()) and not clause.having("condition"):
-            return False
-    if _is_general(mention):
-        if named.analysis == "compare":  # it compares means and spreads; anything else is shown for each group
-            return any(not _is_compared(each, other) for each, other in exact.items())
-        return (
-            bool(exact)
-            or (mention.has("filler", "all_columns") and bool(others))
-            or any(other.analysis == "compare" for other in others.values())
-        )
-    special = {each: other for each, other in special.items() if not _is_general(each) or other.analysis == "compare"}
-    if named.analysis == "count":
-        return _count_gives_way(mention, others, special, clause)
-    if named.analysis == "rank":
-        counts_groups = any(other.analysis == "count" for other in others.values()) and clause.having("group", "which")
-        near = any(not clause.parted(mention, each) for each in special)
-        return (
-            bool(counts_groups)
-            or (
-                near
-                and not any(other.analysis in _SINGLING_OUT for other in special.values())
-                and "how_many" not in mention
-            )
-            or (near and bool(clause.having("group")))
-        )
-    if named.analysis == "describe":
-        return _statistic_gives_way(mention, named.choice, others, special, clause)
-    return False
-
-
-def _is_general(mention: Mention) -> bool:
-    return mention.has("general", "filler", "all_columns") and "rate" not in mention
-
-
-def _takes_options(mention: Mention, named: Declared, option: Mention, clause: Clause) -> bool:
-    if named.analysis == "rank":
-        return bool(
-            clause.having("group", "which") or "sort" in mention or clause.next_to(mention, 1, "column")
-        ) and not clause.parted(mention, option, ("and", "also", "stop"))
-    return named.analysis != "describe"
-
-
-def _is_compared(mention: Mention, named: Declared) -> bool:
-    return named.analysis == "compare" or any(each.analysis == "compare" for each in mention.get("choice", ()))
-
-
-def _count_gives_way(mention: Mention, others: Heads, special: Heads, clause: Clause) -> bool:
-    if any(not _is_general(each) for each in special) or any(each.analysis == "spec_check" for each in others.values()):
-        return True
-    if "rate" in mention:
-        return False
-    ranked = any(other.analysis == "rank" for other in others.values()) and not clause.having("group", "which")
-    stated = [each for each, other in others.items() if other.analysis == "describe" and not _is_general(each)]
-    only_total = {others[each].choice for each in stated} == {"sum"} and not any(map(is_firm_column, clause.mentions))
-    return ranked or (
-        bool(stated) and not only_total and not any(clause.parted(mention, each, ("and",)) for each in stated)
-    )
-
-
-def _statistic_gives_way(mention: Mention, statistic: str, others: Heads, special: Heads, clause: Clause) -> bool:
-    names = {other.analysis for other in others.values()}
-    if "deviation_scores" in names and statistic in ("mean", "sd", "sd_population", "n"):
-        return True  # its card leads with the standard deviation that it used
-    counted = [
+    asking_more = [
         each
-        for each, other in others.items()
-        if other.analysis == "count" and not clause.parted(mention, each, ("and",))
+        for each, named in heads.items()
+        if named.analysis not in ("count", "rank", "spec_check", "capability", "screen")
+        and named.choice not in ("sum", "n")
+        and "general" not in each
     ]
-    if statistic in ("sum", "mean") and any("rate" in each or statistic == "sum" for each in counted):
-        return True
-    close = [
-        other.analysis for each, other in special.items() if not clause.parted(mention, each) and not _is_general(each)
-    ]
-    if any(name in _SINGLING_OUT for name in close):
-        if statistic not in ("sum", "n"):
-            raise Unclear(
-                msg("Ask for these one at a time: “{text}” of singled-out rows cannot be given.", text=mention.text)
+    for mention in [each for each in heads if each.has("inside", "outside")]:
+        is_said_of_test = not _SAYS_SPEC.search(mention.text) and any(heads[e].analysis in _TESTS for e in asking_more)
+        if not is_said_of_test and any(not clause.parted(mention, each, _BEYOND_COMMA) for each in asking_more):
+            mention.senses = {"judged": "inside" in mention}
+            del heads[mention]
+
+
+class _Rivalry:
+    """One head against the others of its clause."""
+
+    def __init__(self, mention: Mention, heads: Heads, clause: Clause) -> None:
+        self.mention, self.named, self.clause = mention, heads[mention], clause
+        self.others = {each: named for each, named in heads.items() if each is not mention}
+        self.exact = {each: named for each, named in self.others.items() if not _is_general(each)}
+        self.special = {each: named for each, named in self.exact.items() if named.analysis not in _EVERYDAY}
+
+    def asks(self, *names: str) -> list[Mention]:
+        return [each for each, named in self.others.items() if named.analysis in names]
+
+    def is_near(self, other: Mention, kinds: tuple[str, ...] = ("comma", *_BEYOND_COMMA)) -> bool:
+        return not self.clause.parted(self.mention, other, kinds)
+
+    def gives_way(self) -> bool:
+        if self.is_option_of_another():
+            return True
+        if self.named.analysis == "spec_check" and self.is_loose_word_for_passing():
+            if any(named.analysis in _TESTS for named in self.exact.values()):
+                return True
+            if len(self.asks("count")) >= len(self.exact) and not self.clause.having("condition"):
+                return False
+        if _is_general(self.mention):
+            return self.general_gives_way()
+        rules = {"count": self.count_gives_way, "rank": self.rank_gives_way, "describe": self.figure_gives_way}
+        return self.named.analysis in rules and rules[self.named.analysis]()
+
+    def is_option_of_another(self) -> bool:
+        """The "spread" of "compare the spread", and the "mean" of "rank the lines by mean"."""
+        options = self.mention.get("choice", ()) + self.mention.get("setting", ())
+        takers = {each.analysis for each in options} - {self.named.analysis, "describe"}
+        ranks_groups = any(
+            (self.clause.having("group", "which") or "sort" in each or self.clause.next_to(each, 1, "column"))
+            and self.is_near(each, _BEYOND_COMMA)
+            for each in self.asks("rank")
+        )
+        return bool(self.asks(*takers - {"rank"})) or ("rank" in takers and ranks_groups)
+
+    def is_loose_word_for_passing(self) -> bool:
+        """Words such as "pass" and 満たす can be said of any test."""
+        return not self.clause.having("bounds", "setting", "spec") and not _SAYS_SPEC.search(self.mention.text)
+
+    def general_gives_way(self) -> bool:
+        if self.named.analysis == "compare":  # it compares means and spreads; anything else is shown for each group
+            return not all(
+                any(option.analysis == "compare" for option in (named, *each.get("choice", ())))
+                for each, named in self.exact.items()
             )
-        return True
-    return bool(close) and statistic in ("mean", "sum", "n", "sd")
+        is_slight = self.mention.has("filler", "all_columns")
+        return bool(self.exact or self.asks("compare") or (is_slight and self.others))
+
+    def count_gives_way(self) -> bool:
+        if self.special or self.asks("spec_check"):
+            return True
+        if "rate" in self.mention:
+            return False
+        if self.asks("rank") and not self.clause.having("group", "which"):
+            return True
+        figures = [each for each in self.asks("describe") if each in self.exact]
+        is_total_count = {self.others[each].choice for each in figures} == {"sum"} and not self.clause.firmly("column")
+        return bool(figures) and not is_total_count and all(self.is_near(each, _AND) for each in figures)
+
+    def rank_gives_way(self) -> bool:
+        """A table of all groups, or a Pareto chart, shows which is highest."""
+        if self.asks("count") and self.clause.having("group", "which"):
+            return True
+        if not any(map(self.is_near, (*self.special, *self.asks("compare")))):
+            return False
+        return bool(self.clause.having("group")) or not (self.asks(*_SINGLING_OUT) or "how_many" in self.mention)
+
+    def figure_gives_way(self) -> bool:
+        figure = self.named.choice
+        if self.asks("deviation_scores") and figure in ("mean", "sd", "sd_population", "n"):
+            return True  # its card leads with the standard deviation that it used
+        counts = [each for each in self.asks("count") if self.is_near(each, _AND)]
+        if (figure == "sum" and counts) or (figure == "mean" and any("rate" in each for each in counts)):
+            return True
+        near = [named.analysis for each, named in self.special.items() if self.is_near(each)]
+        if figure not in ("sum", "n") and any(name in _SINGLING_OUT for name in near):
+            text = msg("Ask for these one at a time: “{text}” of singled-out rows cannot be given.")
+            raise Unclear(text.fill(text=self.mention.text))
+        return bool(near) and figure in ("mean", "sum", "n", "sd")

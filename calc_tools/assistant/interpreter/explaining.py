@@ -1,5 +1,6 @@
 """Questions about Kenzan and its terms: "What is Cpk?" and "What can you do?"."""
 
+import re
 from functools import cache
 
 from calc_tools.analyses.declaration import FAMILIES
@@ -10,9 +11,11 @@ from calc_tools.assistant.interpreter.lexicon import Lexicon, phrases_of, vocabu
 from calc_tools.assistant.interpreter.mentions import find_mentions
 from calc_tools.assistant.interpreter.scene import Scene
 from calc_tools.assistant.interpreter.suggesting import suggestions
-from calc_tools.model.message import msg
+from calc_tools.model.message import Message, Shown, msg
 
 _LONGEST = 120
+_ASKS_FOR_FIGURE = re.compile(r"(?i)what(?:'?s| is| are) (?:the|our|my|its) (?!meaning|definition|difference)")
+_WHAT_IT_MEANS = re.compile(r"(?i)what do.* mean\W*$")  # this "mean" is no average
 
 
 @cache
@@ -30,29 +33,26 @@ def explanation(scene: Scene) -> Answer | None:
     if not all(each.is_idle or each.has("analysis", "meaning", "help") for each in mentions):
         return None
     entries = [each["analysis"] for each in mentions if "analysis" in each]
-    asking = [at for at, each in enumerate(mentions) if "meaning" in each]
-    if entries and asking:
-        # "What is the mean?" asks for a number; "What does Cpk mean?" does not ask about the mean.
-        if mentions[asking[0]].text.lower().startswith("what do") and len(entries) > 1 and entries[-1].key == "mean":
-            entries.pop()
-        elif (
-            len(asking) == 1
-            and [each.text.lower() for each in mentions[asking[0] + 1 : asking[0] + 2]]
-            in (["the"], ["our"], ["my"], ["its"])
-            and mentions[asking[0]].text.lower().startswith("what")
-            and scene.table.columns
-        ):
-            return None
-        texts = tuple(msg("{name}: {value}", name=each.title, value=each.text) for each in dict.fromkeys(entries))
-        return Answer("answered", texts)
-    if not entries and any("help" in each for each in mentions):
-        families = (
-            msg("{name}: {value}", name=title, value=tuple(each.title for each in ANALYSES if each.family == family))
-            for family, title in FAMILIES.items()
-        )
-        opening = msg("Ask in your own words about the open table, or type numbers or a formula. Kenzan can do these:")
-        return Answer("answered", (opening, *families), options=examples(scene.context))
-    return None
+    if not entries:
+        return _overview(scene.context) if any("help" in each for each in mentions) else None
+    if not any("meaning" in each for each in mentions) or (scene.table.columns and _ASKS_FOR_FIGURE.search(scene.text)):
+        return None
+    if len(entries) > 1 and _WHAT_IT_MEANS.search(scene.text):
+        entries.pop()
+    return Answer("answered", tuple(_entry(each.title, each.text) for each in dict.fromkeys(entries)))
+
+
+def _entry(name: Message, value: Shown) -> Message:
+    return msg("{name}: {value}", name=name, value=value)
+
+
+def _overview(context: Context) -> Answer:
+    opening = msg("Ask in your own words about the open table, or type numbers or a formula. Kenzan can do these:")
+    families = [
+        _entry(title, tuple(each.title for each in ANALYSES if each.family == family))
+        for family, title in FAMILIES.items()
+    ]
+    return Answer("answered", (opening, *families), options=examples(context))
 
 
 def examples(context: Context) -> tuple[Option, ...]:

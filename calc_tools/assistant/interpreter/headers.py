@@ -2,7 +2,8 @@
 
 import re
 
-from calc_tools.assistant.interpreter.lexicon import word_groups
+from calc_tools.analyses.declaration import Parameter
+from calc_tools.assistant.interpreter.lexicon import phrases_of, word_groups
 from calc_tools.assistant.interpreter.text import key_of
 from calc_tools.model.table import Column, Table
 
@@ -24,3 +25,10 @@ def column_holding(table: Table, role: str) -> Column | None:
 def is_tally(column: Column) -> bool:
     """Counts and costs are added up, where measurements are averaged."""
     return any(holds(column, role) for role in ("defects", "inspected", "amount"))
+
+
+def is_named_for(column: Column, parameter: Parameter) -> bool:
+    """Whether the header holds one of the parameter's own words. A word as short as "on" or 群 proves nothing."""
+    name, keys = key_of(column.name), map(key_of, phrases_of(parameter.about.words))
+    is_kind = parameter.name == "category" and holds(column, "kind")
+    return is_kind or any(key in name for key in keys if len(key) > (3 if key.isascii() else 1))

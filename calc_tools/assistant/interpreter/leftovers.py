@@ -4,85 +4,90 @@ import re
 from itertools import takewhile
 
 from calc_tools.assistant.answer import Option
+from calc_tools.assistant.interpreter.categories import no_such_category
 from calc_tools.assistant.interpreter.clauses import Clause
 from calc_tools.assistant.interpreter.mentions import Mention
-from calc_tools.assistant.interpreter.phrases import asks_politely, no_such_category
-from calc_tools.assistant.interpreter.scene import Scene, Unclear, is_measured
+from calc_tools.assistant.interpreter.negation import asks_politely
+from calc_tools.assistant.interpreter.scene import Unclear, is_measured
 from calc_tools.assistant.interpreter.text import is_hiragana
 from calc_tools.model.message import msg
 from calc_tools.model.request import Request
 
+_NOUN_IN_KANA = re.compile("[ぁ-ゖ]*(の[ひ日分ぶと時]|だけ|のみ|で[。、]?$|のは?[。?]?$)")
+_KOREAN_REQUEST = re.compile(r"[가-힣]* ?(줘요?|주세요|줄래요?|주십시오|주실래요|주라|봐요?)[.?!~]*$")
+_INSIDE_WORD = re.compile("[가-힣]{2}|[一-鿿]{2}")
+_LONGEST_CODE, _LONGEST_QUOTE, _MOST_QUOTED = 20, 60, 4
 
-def leftovers_of(clause: Clause, text: str) -> list[Mention]:
-    polite = [each for each in clause.having("negative") if asks_politely(each, text)]
-    return [each for each in clause.leftovers if each not in polite and not _is_grammar(each, clause, text)]
+
+def leftovers_of(clause: Clause) -> list[Mention]:
+    left = [each for each in clause.mentions if each not in clause.used and not each.is_idle]
+    return [each for each in left if not _is_manner(each, clause)]
 
 
-def _is_grammar(mention: Mention, clause: Clause, text: str) -> bool:
+def _is_manner(mention: Mention, clause: Clause) -> bool:
     """Unknown kana, or an unknown Korean verb of request, where only the manner of asking can stand."""
-    asked = [each for each in clause.having("analysis", "order") if each.end <= mention.start]
-    if mention.senses or not asked:
+    text = clause.scene.text
+    if "negative" in mention:
+        return asks_politely(mention, text)
+    if mention.senses or not any(each.end <= mention.start for each in clause.having("analysis", "order")):
         return False
-    following = list(
-        takewhile(lambda each: each.is_idle or not each.senses, clause.mentions[clause.mentions.index(mention) :])
-    )
-    closes = following[-1] is clause.mentions[-1] or any("stop" in each for each in following)
-    if not closes or any("only" in each for each in following):
+    rest = clause.mentions[clause.mentions.index(mention) :]
+    tail = list(takewhile(lambda each: "only" not in each and (each.is_idle or not each.senses), rest))
+    if len(tail) < len(rest) and not any("stop" in each for each in tail):
         return False
-    rest = text[mention.start :]
     if all(map(is_hiragana, mention.text)):
-        return not re.match("[ぁ-ゖ]*(の[ひ日分ぶと時]|だけ|のみ|で[。、]?$|のは?[。?]?$)", rest)
-    return bool(re.match(r"[가-힣]* ?(줘요?|주세요|줄래요?|주십시오|주실래요|주라|봐요?)[.?!~]*$", rest))
+        return not _NOUN_IN_KANA.match(text, mention.start)
+    return bool(_KOREAN_REQUEST.match(text, mention.start))
 
 
-def asked_back(left: list[Mention], clause: Clause, requests: list[Request], scene: Scene) -> Unclear:
-    first, draft = left[0], requests[0] if requests else None
-    pieces = _pieces(left, clause, scene)
-    if len(left) <= 2 and (asked := _as_category(left, clause, scene)):
+def asked_back(left: list[Mention], clause: Clause, requests: list[Request]) -> Unclear:
+    if len(left) <= 2 and (asked := _as_category(left, clause)):
         return asked
-    unnamed = draft is not None and "value" not in draft.params and draft.analysis not in ("count", "calculate")
-    names = [column.name for column in scene.table.columns if is_measured(column)]
-    if len(pieces) == 1 and unnamed and names and (not first.senses or "quantity" in first):
-        text = msg(
-            "There is no column “{name}”. The columns are: {names}.", name=pieces[0].text, names=tuple(names[:30])
-        )
+    scene, draft, pieces = clause.scene, next(iter(requests), None), _pieces(left, clause)
+    lacks_column = draft is not None and draft.analysis != "count" and not clause.measured
+    names = tuple(column.name for column in scene.table.columns if is_measured(column))[:30]
+    if len(pieces) == 1 and lacks_column and names and (not left[0].senses or "quantity" in left[0]):
+        text = msg("There is no column “{name}”. The columns are: {names}.", name=pieces[0].text, names=names)
         return Unclear(text, (scene.reworded(pieces[0], name, name) for name in names), draft)
     text = msg("Kenzan did not understand this part, which could change the answer: {parts}.")
+    quoted = tuple(msg("“{text}”", text=each.text) for each in pieces[:_MOST_QUOTED])
     without = [Option(msg("Answer without that part"), tuple(requests))] if requests else []
-    return Unclear(text.fill(parts=tuple(msg("“{text}”", text=each.text) for each in pieces[:4])), without, draft)
+    return Unclear(text.fill(parts=quoted), without, draft)
 
 
-def _pieces(left: list[Mention], clause: Clause, scene: Scene) -> list[Mention]:
-    """Leftovers that only filler parts are quoted as one, with the whole of their first and last word."""
-    spans: list[list[int]] = []
-    for mention in left:
-        if spans and all("filler" in each for each in clause.mentions if spans[-1][1] <= each.start < mention.start):
+def _pieces(left: list[Mention], clause: Clause) -> list[Mention]:
+    """Leftovers that only filler parts are quoted as one, from the start of their word."""
+    text, spans = clause.scene.text, [[left[0].start, left[0].end]]
+    for mention in left[1:]:
+        if all("filler" in each for each in clause.mentions if spans[-1][1] <= each.start < mention.start):
             spans[-1][1] = mention.end
         else:
             spans.append([mention.start, mention.end])
+    understood_to = {each.end for each in clause.mentions if not each.is_idle}
     pieces = []
     for start, end in spans:
-        while (
-            start
-            and re.fullmatch("[가-힣]{2}|[一-鿿]{2}", scene.text[start - 1 : start + 1])
-            and not any(each.end == start and not each.is_idle for each in clause.mentions)
-        ):
+        while start and start not in understood_to and _INSIDE_WORD.match(text, start - 1):
             start -= 1
-        pieces.append(Mention(start, end, scene.text[start:end][:60]))
+        pieces.append(Mention(start, end, text[start:end][:_LONGEST_QUOTE]))
     return pieces
 
 
-def _as_category(left: list[Mention], clause: Clause, scene: Scene) -> Unclear | None:
-    """ "Line D", or CNC-7 where the sheet has CNC-1 to CNC-4."""
-    start, end = left[0].start, left[-1].end
+def _as_category(left: list[Mention], clause: Clause) -> Unclear | None:
+    """As in "line D", or CNC-7 where the sheet has CNC-1 to CNC-4."""
+    scene, start, end = clause.scene, left[0].start, left[-1].end
     typed = scene.text[start:end]
-    if len(typed) > 20:
+    if len(typed) > _LONGEST_CODE or any(each.senses.keys() - {"number", "identifier_after", "unit"} for each in left):
         return None
-    for named in (each for each in clause.having("column") if abs(each.start - end) <= 1 or abs(each.end - start) <= 1):
-        if len(columns := scene.columns(named)) == 1 and columns[0].labels and typed.isascii() and len(typed) < 6:
-            return no_such_category(scene, columns[0], typed, Mention(min(start, named.start), max(end, named.end), ""))
-    shape = re.sub(r"\d+", "0", typed.lower())
-    for column in scene.table.columns:
-        if "0" in shape != "0" and any(re.sub(r"\d+", "0", label.lower()) == shape for label in column.labels[:20]):
+    for named in clause.firmly("column") if typed.isascii() else ():
+        column, *others = scene.columns(named)
+        if column.labels and not others and min(abs(named.start - end), abs(named.end - start)) <= 1:
+            return no_such_category(scene, column, typed, Mention(min(start, named.start), max(end, named.end), ""))
+    shape = _shape(typed)
+    for column in scene.table.columns if "0" in shape and shape != "0" else ():
+        if any(_shape(label) == shape for label in column.labels[:20]):
             return no_such_category(scene, column, typed, Mention(start, end, typed))
     return None
+
+
+def _shape(code: str) -> str:
+    return re.sub(r"\d+", "0", code.lower())

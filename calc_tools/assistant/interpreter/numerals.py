@@ -64,7 +64,8 @@ _NATIVE_WORD = "|".join(sorted(_NATIVE, key=len, reverse=True))
 _IN_NATIVE = re.compile(rf"(?<![가-힣])(열|스물|서른|마흔|쉰)?({_NATIVE_WORD})")
 # One syllable is a number only before a counter, a unit or an operator: 이 is mostly "this", and 一 begins 一部.
 _COUNTED = re.compile(
-    r" ?(?:[つ個件本枚台点行回人名度倍乗割日週月年%]|[かヶカ]月|番目|号機|ロット|パーセント|の[平立階自常二三]|たす|足す|ひく|引く|かける|掛ける|わる|割る"
+    r" ?(?:[つ個件本枚台点行回人名度倍乗割日週月年%]|[かヶカ]月|番目|号機"
+    r"|ロット|パーセント|の[平立階自常二三]|たす|足す|ひく|引く|かける|掛ける|わる|割る"
     r"|개|건|행|줄|명|가지|배|달|주|째|번째|로트|퍼센트|프로|더하기|빼기|곱하기|나누기)"
 )
 _OPERATED = re.compile(

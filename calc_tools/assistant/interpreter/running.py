@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pydantic import JsonValue
+
 from calc_tools.analyses.engine import run
 from calc_tools.analyses.registry import find_analysis
 from calc_tools.assistant.answer import Answer, Context, Option
@@ -48,7 +50,7 @@ def _options(requests: Sequence[Request], at: int, needed: NeedsInput) -> tuple[
             )
             for index, each in enumerate(requests)
         ]
-        given = {parameter.name: list(value) if isinstance(value, list) else value}
+        given: dict[str, JsonValue] = {parameter.name: list(value) if isinstance(value, list) else value}
         return Option(
             label,
             tuple(each.with_params(**given) if lacks else each for each, lacks in zip(requests, lacking, strict=True)),

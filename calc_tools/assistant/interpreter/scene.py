@@ -27,12 +27,14 @@ class Scene:
     context: Context
 
     @property
+    def is_in_view(self) -> bool:
+        return bool(self.context.tables) and self.context.tables[0] is self.table
+
+    @property
     def previous(self) -> tuple[Request, ...]:
         """The last answer's requests, if they were about this table."""
-        is_first = bool(self.context.tables) and self.context.tables[0] is self.table
-        return tuple(
-            each for each in self.context.previous if each.table == self.table.name or (not each.table and is_first)
-        )
+        names = (self.table.name, None) if self.is_in_view or not self.table.name else (self.table.name,)
+        return tuple(each for each in self.context.previous if each.table in names)
 
     def columns(self, mention: Mention) -> list[Column]:
         """Those that a mention could mean."""

@@ -1,20 +1,19 @@
 """The words that a table brings: its columns and categories, whole, in part, by another word, or misspelt."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
-from functools import cache
 from weakref import WeakKeyDictionary
 
-from calc_tools.assistant.interpreter.lexicon import Lexicon, analysis_names, keys_of, vocabulary, word_groups
+from calc_tools.assistant.interpreter.lexicon import Lexicon, vocabulary, word_groups
 from calc_tools.assistant.interpreter.mentions import Mention, Span
 from calc_tools.assistant.interpreter.text import is_hangul, is_katakana, key_of, normalise
 from calc_tools.model.table import Column, Table
 
 MOST_LABELS = 2000  # a column with more is searched for the codes in the question, and not listed
 _LONGEST_LABEL = 40
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+|[^\W\d_A-Za-z]+")
+WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+|[^\W\d_A-Za-z]+")
 _CODE = re.compile(r"[A-Za-z0-9]+(?:[-_][A-Za-z0-9]+)*")
+_TITLE = re.compile("(さん|氏|くん|君|님|씨)$")
 _MOST_CODES = 3
 _TOO_SLIGHT = {"of", "at", "in", "to", "per", "the", "and", "no", "by", "on", "for"}
 # Senses that give way to a name on the sheet, and those that may stand beside it until the context decides.
@@ -53,7 +52,7 @@ def _add_column(lexicon: Lexicon, column: Column) -> None:
 
 def _parts(name: str) -> Iterator[str]:
     """Runs of a name's words, abbreviations of Latin words, and the two ends of a word that has no spaces."""
-    words = _WORD.findall(name)[:8]
+    words = WORD.findall(name)[:8]
     for first in range(len(words)):
         for last in range(first, len(words)):
             run = " ".join(words[first : last + 1])
@@ -80,7 +79,8 @@ def _add_label(lexicon: Lexicon, column: Column, label: str) -> None:
     lexicon.gather(plain, "level", level)
     if len(column.labels) > 100:
         return
-    for short in (key.removeprefix(key_of(column.name)), key.removesuffix(key_of(column.name))):
+    name = key_of(column.name)
+    for short in (key.removeprefix(name), key.removesuffix(name), _TITLE.sub("", key)):
         if short and short != key and not short.isdecimal():
             lexicon.gather(short, "like_level", level)
     for group in word_groups("alike").values():
@@ -129,62 +129,3 @@ def _is_everyday_word(mention: Mention, following: Mention | None) -> bool:
     if following is None or not following.text.isascii() or following.has("and", "or", "comma", "stop", "than"):
         return word.islower() and len(word) > 1 and all(label != word for _, label in mention["level"])
     return word.islower() or word == "I" or (word == "A" and mention.start == 0)
-
-
-def respelt(text: str, mentions: list[Mention], table: Table) -> str:
-    """The text with small typos in the names of columns and analyses mended. Categories are never guessed at."""
-    names = [normalise(column.name) for column in table.columns]
-    for unknown in reversed([mention for mention in mentions if not mention.senses][:10]):
-        if unknown.text.isascii():
-            if word := _nearest_word(unknown.text.lower(), names):
-                text = text[: unknown.start] + word + text[unknown.end :]
-        elif found := _nearest_name(text, unknown, names):
-            return text[: found[0]] + found[2] + text[found[1] :]
-    return text
-
-
-@cache
-def _worth_mending() -> set[str]:
-    """Never filler: a real word that was mended into filler would be a condition lost."""
-    kinds = {"verb", "month", "not_before", "spec", "order", "every"}
-    return {
-        key for key, senses in vocabulary().senses.items() if len(key) > 6 and key.isascii() and kinds & senses.keys()
-    }
-
-
-def _nearest_word(typed: str, names: list[str]) -> str | None:
-    from rapidfuzz.distance import OSA
-
-    if not typed.isalpha() or len(typed) < 4 or typed in vocabulary("arithmetic").words:
-        return None
-    own = {word.lower() for name in names for word in _WORD.findall(name)}
-    known = own | analysis_names().words | _worth_mending()
-    near = {word for word in known if word[0] == typed[0] and OSA.distance(word, typed, score_cutoff=1) <= 1}
-    near = {word for word in near if len(word) > 4 or sorted(word) == sorted(typed)}
-    near = near & own or near
-    stems = {word for word in near if not any(word in keys_of(other, plural=True)[1:] for other in near)}
-    return stems.pop() if len(stems) == 1 and typed not in known else None
-
-
-def _nearest_name(text: str, unknown: Mention, names: list[str]) -> tuple[int, int, str] | None:
-    """One kana or one jamo may differ. Another kanji makes another word: 内径 is no misspelt 外径."""
-    from rapidfuzz.distance import OSA
-
-    def letters(phrase: str) -> str:
-        return unicodedata.normalize("NFD", key_of(phrase))
-
-    def fixed(phrase: str) -> list[str]:
-        return re.findall(r"[一-鿿A-Za-z0-9]", phrase)
-
-    near = {
-        name: (start, end, name)
-        for name in names
-        if len(name) > 2 and not name.isascii() and not set(name).isdisjoint(text)
-        for length in (len(name) + 1, len(name) - 1, len(name))
-        for start in range(max(0, unknown.end - length), unknown.start + 1)
-        if (end := start + length) <= len(text)
-        and fixed(text[start:end]) == fixed(name)
-        and text[start] == name[0]
-        and OSA.distance(letters(text[start:end]), letters(name)) == 1
-    }
-    return next(iter(near.values())) if len(near) == 1 else None

@@ -3,7 +3,6 @@
 from decimal import Decimal
 
 from calc_tools.assistant.answer import Option
-from calc_tools.assistant.interpreter.clauses import is_firm_column
 from calc_tools.assistant.interpreter.draft import Draft
 from calc_tools.assistant.interpreter.limits import OPPOSITES, Bound
 from calc_tools.assistant.interpreter.mentions import Mention
@@ -16,64 +15,55 @@ from calc_tools.model.table import Column, Table
 from calc_tools.model.units import is_unit, unit_factor
 
 SPEC_PARAMETERS = ("lsl", "usl", "spec", "target", "tolerance")
-_SIGNS = {"over": "超", "at_least": "以上", "under": "未満", "at_most": "以下"}
-_GRADES = (Decimal("1.33"), Decimal("1.67"))
+Owners = dict[Mention, Column | None]  # limits, each with the column that stands beside it
+_SIGNS = {"over": "超", "at_least": "以上", "under": "未満", "at_most": "以下"}  # as `read_spec` reads them
+_SIDES = {"between": ("lsl", "usl"), "at_least": ("lsl",), "at_most": ("usl",)}
 _STRICT = ("over", "under")
+_GRADES = (Decimal("1.33"), Decimal("1.67"))
+_DEGREES = {"°", "℃", "°C", "deg"}
+_ONE_AT_A_TIME = msg("Give one column and its spec at a time.")
 
 
-def sort_bounds(draft: Draft) -> list[tuple[Mention, Column | None]]:
-    """Sorts out the thresholds on named columns. The rest wait for the value column, in `fill_bounds`."""
-    waiting: list[tuple[Mention, Column | None]] = []
+def sort_bounds(draft: Draft) -> Owners:
+    """Sets aside the columns that are only tested, before the others get their parts."""
+    owners: Owners = {}
+    numeric = [each for each in draft.mentions("column") if "filler" not in each and _numeric(draft, each)]
     for mention in draft.mentions("bounds"):
         owner = _owner(draft, mention)
-        others = [each for each in _number_columns(draft) if owner and each["column"] != owner["column"]]
-        column = draft.scene.only_one(owner, _numeric(draft, owner)) if owner else None
-        is_spec = _is_called_spec(draft, mention)
-        if owner and not is_spec and (others or (column and not is_measured(column))):
-            draft.tested.append(owner)
-            draft.use(owner)
-        waiting.append((mention, column))
-    for mention in draft.clause.having(
-        "judged"
-    ):  # 「外径が規格内のものの重量」 judges one column and asks about another
-        earlier = [each for each in _number_columns(draft) if each.end <= mention.start]
-        if earlier and len(_number_columns(draft)) > 1:
-            draft.tested.append(earlier[-1])
-            draft.use(earlier[-1])
-    return waiting
+        owners[mention] = column = draft.scene.only_one(owner, _numeric(draft, owner)) if owner else None
+        if owner and column and not _is_called_spec(draft, mention):
+            has_other = any(each["column"] != owner["column"] for each in numeric)
+            draft.tested += [owner] if has_other or not is_measured(column) else []
+    for mention in draft.clause.having("judged") if len(numeric) > 1 else ():
+        # 「外径が規格内のものの重量」 judges one column and asks about another.
+        draft.tested += [each for each in numeric if each.end <= mention.start][-1:]
+    draft.use(*draft.tested)
+    return owners
 
 
-def fill_bounds(draft: Draft, waiting: list[tuple[Mention, Column | None]]) -> None:
-    values = value_columns(draft)
-    for mention, owner in waiting:
+def fill_bounds(draft: Draft, owners: Owners) -> None:
+    values, clause = draft.value_columns, draft.clause
+    tested = [column for each in draft.tested for column in _numeric(draft, each)]
+    if clause.having("judged"):
+        if len(judged := tested or values) == 1:
+            _choose_by_verdict(draft, judged[0])
+        return
+    for mention, owner in owners.items():
         column = owner or (values[0] if len(values) == 1 else None)
-        is_tested = any(column and column.name in each["column"] for each in draft.tested) and column not in values
+        is_condition = column in tested and column not in values
         if _is_about_index(draft, mention):
             draft.use(mention)
-        elif not is_tested and _is_spec(draft, mention):
-            _as_spec(draft, mention, values)
-        elif _is_called_spec(draft, mention) and not is_tested and not draft.clause.having("only", "judged"):
+        elif not is_condition and _is_spec(draft, mention):
+            _as_spec(draft, mention)
+        elif not is_condition and _is_called_spec(draft, mention) and not clause.having("only"):
             if draft.analysis.name == "describe":
-                draft.use(mention, *draft.clause.having("spec"))  # a spec changes no summary figure
-        elif column and (owner or draft.analysis.family == "basics" or draft.clause.having("only")):
-            if not draft.clause.having("judged"):
-                draft.where += _conditions(column, mention["bounds"], mention["in_unit"])
-                draft.use(mention)
-    judged = [column for each in draft.tested for column in _numeric(draft, each)] or values
-    for mention in draft.clause.having("judged") if len(judged) == 1 else ():
-        _choose_by_verdict(draft, mention, judged[0])
+                draft.use(mention, *clause.having("spec"))  # a spec changes no summary figure
+        elif column and (owner or draft.analysis.family == "basics" or clause.having("only")):
+            draft.where += _conditions(column, mention["bounds"], mention["in_unit"])
+            draft.use(mention)
     if draft.analysis.family != "basics":
-        draft.use(*(each for each in draft.clause.having("spec") if "bounds" not in each))
-    if draft.parameter("lsl") or draft.parameter("tolerance"):
-        _convert_sides(draft, values)
-
-
-def value_columns(draft: Draft) -> list[Column]:
-    named = draft.params.get("value") or (draft.earlier.params.get("value") if draft.earlier else None) or []
-    names = [named] if isinstance(named, str) else named if isinstance(named, list) else []
-    columns = [column for name in names if (column := draft.scene.table.find(str(name)))]
-    measured = [column for column in draft.scene.table.columns if is_measured(column)]
-    return columns or (measured if len(measured) == 1 else [])
+        draft.use(*(each for each in clause.having("spec") if "bounds" not in each))
+    _convert_named_limits(draft)
 
 
 def verdict_condition(table: Table, verdict: str) -> Condition | None:
@@ -87,119 +77,88 @@ def _numeric(draft: Draft, mention: Mention) -> list[Column]:
     return [column for column in draft.scene.columns(mention) if column.kind == "number"]
 
 
-def _number_columns(draft: Draft) -> list[Mention]:
-    return [each for each in draft.mentions("column") if is_firm_column(each) and _numeric(draft, each)]
-
-
 def _owner(draft: Draft, mention: Mention) -> Mention | None:
-    for step in (-1, 1):
-        for each in draft.clause.beside(mention, step):
-            if "column" in each and _numeric(draft, each) and (step < 0 or is_firm_column(each)):
-                return each
-    return None
+    following = [each for each in draft.clause.beside(mention, 1) if "filler" not in each]
+    beside = [*draft.clause.beside(mention, -1), *following]
+    return next((each for each in beside if "column" in each and _numeric(draft, each)), None)
 
 
 def _is_called_spec(draft: Draft, mention: Mention) -> bool:
-    words = draft.clause.having("spec")
-    near = any(not draft.clause.parted(word, mention, ("stop", "comma")) for word in words)
-    alone = bool(words) and len(draft.clause.having("bounds")) == 1 and not _owner(draft, mention)
-    beside = any(draft.clause.next_to(mention, step, "spec") for step in (-1, 1))
-    only_one_near = near and len([each for each in draft.clause.having("bounds") if _owner(draft, each)]) <= 1
-    is_lent = mention in draft.clause.borrowed
-    return (
-        mention.has("written", "spec")
-        or beside
-        or alone
-        or is_lent
-        or (only_one_near and len(draft.clause.having("bounds")) == 1)
-    )
+    clause = draft.clause
+    if mention.has("written", "spec") or mention in clause.borrowed or clause.touches(mention, "spec"):
+        return True
+    words = clause.having("spec") if len(clause.having("bounds")) == 1 else []
+    return any(not _owner(draft, mention) or not clause.parted(word, mention, ("stop", "comma")) for word in words)
 
 
 def _is_about_index(draft: Draft, mention: Mention) -> bool:
     """The 1.33 of "is Cpk over 1.33?" is no spec. The card shows the index, which answers that."""
-    (op, limits), beside = mention["bounds"][0], [draft.clause.next_to(mention, step, "analysis") for step in (-1, 1)]
-    is_grade = limits[0] in _GRADES and not mention["in_unit"]
-    is_called_spec = "spec" in mention or any(draft.clause.next_to(mention, step, "spec") for step in (-1, 1))
-    follows_index = beside[0] in draft.heads and 0 < limits[0] <= 2
-    return (
-        draft.analysis.name == "capability"
-        and op in ("over", "at_least", "under")
-        and not is_called_spec
-        and (is_grade or follows_index)
-    )
+    op, limits = mention["bounds"][0]
+    if draft.analysis.name != "capability" or op not in ("over", "at_least", "under") or mention["in_unit"]:
+        return False
+    follows_index = draft.clause.next_to(mention, -1, "analysis") in draft.heads and 0 < limits[0] <= 2
+    return (follows_index or limits[0] in _GRADES) and not ("spec" in mention or draft.clause.touches(mention, "spec"))
 
 
 def _is_spec(draft: Draft, mention: Mention) -> bool:
-    if not (draft.parameter("lsl") or draft.parameter("tolerance")):
-        return False
-    if _is_called_spec(draft, mention):
-        return True
-    return not (
-        draft.clause.next_to(mention, 1, "only") or draft.clause.next_to(mention, -1, "only") or "negated" in mention
-    )
+    takes_spec = draft.parameter("lsl") or draft.parameter("tolerance")
+    chooses_rows = "negated" in mention or draft.clause.touches(mention, "only")
+    return bool(takes_spec) and (_is_called_spec(draft, mention) or not chooses_rows)
 
 
-def _as_spec(draft: Draft, mention: Mention, values: list[Column]) -> None:
+def _as_spec(draft: Draft, mention: Mention) -> None:
     bounds: tuple[Bound, ...] = mention["bounds"]
-    (op, limits), unit = bounds[0], mention["in_unit"] if is_unit(mention["in_unit"]) else ""
-    if len(values) > 1 or any(name in draft.params for name in ("spec", *(("lsl", "usl") if op == "between" else ()))):
-        raise Unclear(msg("Give one column and its spec at a time."))
-    if op == "not_between":
+    (op, limits), values = bounds[0], draft.value_columns
+    unit = mention["in_unit"] if is_unit(mention["in_unit"]) else ""
+    if len(values) > 1 or any(name in draft.params for name in ("spec", *_SIDES.get(op, ()))):
+        raise Unclear(_ONE_AT_A_TIME)
+    if op == "not_between" or (op != "between" and not draft.parameter("lsl")):
         return
     draft.use(mention)
+    is_bare_side = len(bounds) == 1 and op != "between" and not _is_called_spec(draft, mention)
     if not draft.parameter("lsl"):
-        if op != "between":
-            draft.clause.used.discard(mention)
-        draft.params["tolerance"] = str(limits[-1] - limits[0])
-    elif (
-        len(bounds) == 1
-        and op != "between"
-        and not _is_called_spec(draft, mention)
-        and (op in _STRICT or draft.analysis.name == "spec_check")
-    ):
-        # In "how many are NG at 5 or more?" the limit is an upper one.
-        sides = {"usl": msg("Upper spec limit"), "lsl": msg("Lower spec limit")}
-        options = [Option(label, (draft.request(**{side: str(limits[0])}),)) for side, label in sides.items()]
-        raise Unclear(msg("Is {limit} the upper or the lower spec limit?", limit=limits[0]), options, draft.request())
+        draft.params["tolerance"] = str(limits[1] - limits[0])
+    elif is_bare_side and (op in _STRICT or draft.analysis.name == "spec_check"):
+        raise _which_side(draft, limits[0])  # "5 or more" may be what passes, or what fails
     elif "written" in mention:
         draft.params["spec"] = mention["written"]
     elif any(each.op in _STRICT for each in bounds):
         draft.params["spec"] = "".join(f"{each.values[0]}{unit}{_SIGNS[each.op]}" for each in bounds)
     else:
         for each in bounds:
-            names = {"between": ("lsl", "usl"), "at_least": ("lsl",), "at_most": ("usl",)}[each.op]
-            for name, limit in zip(names, each.values, strict=True):
-                draft.params[name] = f"{_in_unit_of(values[0], limit, unit) if values else limit:f}"
+            for name, limit in zip(_SIDES[each.op], each.values, strict=True):
+                draft.params[name] = _in_unit_of(values[0], limit, unit) if values else f"{limit:f}"
 
 
-def _convert_sides(draft: Draft, values: list[Column]) -> None:
+def _which_side(draft: Draft, limit: Decimal) -> Unclear:
+    sides = {"usl": msg("Upper spec limit"), "lsl": msg("Lower spec limit")}
+    options = [Option(label, (draft.request(**{side: str(limit)}),)) for side, label in sides.items()]
+    return Unclear(msg("Is {limit} the upper or the lower spec limit?", limit=limit), options, draft.request())
+
+
+def _convert_named_limits(draft: Draft) -> None:
+    values = draft.value_columns
     for mention in draft.mentions("setting"):
         for parameter in draft.cued(mention, "setting")[:1]:
             if parameter.name in ("lsl", "usl") and len(values) > 1:
-                raise Unclear(msg("Give one column and its spec at a time."))
+                raise Unclear(_ONE_AT_A_TIME)
             if parameter.name in SPEC_PARAMETERS and values:
-                draft.params[parameter.name] = f"{_in_unit_of(values[0], mention['value'], mention['in_unit']):f}"
+                draft.params[parameter.name] = _in_unit_of(values[0], mention["value"], mention["in_unit"])
 
 
-def _in_unit_of(column: Column, value: Decimal, unit: str) -> Decimal:
-    factor = unit_factor(unit, column.unit) if is_unit(unit) else 1
-    if factor is None and {unit, column.unit} <= {"度", "도", "°", "℃", "°C", "deg"}:
-        return value
-    if factor is None and unit.casefold() != column.unit.casefold().replace("·", ""):
-        raise Unclear(
-            msg(
-                "{column} is in {unit}, not {other}. Give the number in {unit}.",
-                column=column.name,
-                unit=column.unit,
-                other=unit,
-            )
-        )
-    return value * (factor or 1)
+def _in_unit_of(column: Column, value: Decimal, unit: str) -> str:
+    is_degrees = unit in ("度", "도", *_DEGREES) and column.unit in ("度", "도", *_DEGREES)
+    is_same = is_degrees or not is_unit(unit) or unit.casefold() == column.unit.casefold().replace("·", "")
+    factor = unit_factor(unit, column.unit) or (Decimal(1) if is_same else None)
+    if factor is None:
+        text = msg("{column} is in {unit}, not {other}. Give the number in {unit}.")
+        raise Unclear(text.fill(column=column.name, unit=column.unit, other=unit))
+    return f"{value * factor:f}"
 
 
 def _conditions(column: Column, bounds: tuple[Bound, ...], unit: str) -> list[Condition]:
     return [
-        Condition(column=column.name, op=op, values=tuple(f"{_in_unit_of(column, each, unit):f}" for each in limits))
+        Condition(column=column.name, op=op, values=tuple(_in_unit_of(column, each, unit) for each in limits))
         for op, limits in bounds
     ]
 
@@ -210,20 +169,19 @@ def _sides(spec: Spec) -> tuple[Bound, ...]:
     return (*lower, *upper)
 
 
-def _choose_by_verdict(draft: Draft, mention: Mention, column: Column) -> None:
+def _choose_by_verdict(draft: Draft, column: Column) -> None:
     """The rows in or out of spec: by the typed spec, the sheet's, or else its column of verdicts."""
-    typed, inside = draft.clause.having("bounds"), mention["judged"]
-    bounds = typed[0]["bounds"] if len(typed) == 1 else _sides(column.spec) if column.spec and not typed else ()
+    typed, (mention, *_) = draft.clause.having("bounds"), draft.clause.having("judged")
+    bounds = typed[0]["bounds"] if typed else _sides(column.spec) if column.spec else ()
     if [each.op for each in bounds] == ["at_least", "at_most"]:
         bounds = (Bound("between", bounds[0].values + bounds[1].values),)
-    if not bounds and not typed and (marked := verdict_condition(draft.scene.table, "pass" if inside else "fail")):
-        draft.where.append(marked)
-    elif inside and bounds:
+    if not mention["judged"]:  # outside two strict limits is an "or", which conditions cannot say
+        bounds = (Bound(OPPOSITES[bounds[0].op], bounds[0].values),) if len(bounds) == 1 else ()
+    marked = verdict_condition(draft.scene.table, "pass" if mention["judged"] else "fail")
+    if bounds:
         draft.where += _conditions(column, bounds, typed[0]["in_unit"] if typed else "")
-    elif len(bounds) == 1:
-        draft.where += _conditions(
-            column, (Bound(OPPOSITES[bounds[0].op], bounds[0].values),), typed[0]["in_unit"] if typed else ""
-        )
+    elif marked and not typed and not column.spec:
+        draft.where.append(marked)
     else:
         return
-    draft.use(mention, *typed, *draft.clause.having("spec"))
+    draft.use(mention, *typed[:1], *draft.clause.having("spec"))

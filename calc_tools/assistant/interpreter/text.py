@@ -10,7 +10,7 @@ _CHANGEABLE = re.compile(r"[^⁰¹²³⁴-⁹⁻①-⑳″º℃№]+")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\ufeff\ufe0f\r"))
 _FOLDED = {code: code - 0x60 for code in range(ord("ァ"), ord("ヴ") + 1)} | str.maketrans("’\t", "' ")
 # What may stand inside a name without changing it: CNC-3 is cnc 3, but 1-2 is not 12.
-_JOINER = re.compile(r"[ _()\[\]]|(?<=[ぁ-ゔ])[ー・]|(?<=[^\W\d])[-'](?=\w)|(?<=\d)-(?=[^\W\d])")
+_JOINER = re.compile(r"[ _()\[\]]|(?<=[ぁ-ゔ]{2})[ー・]|(?<=[^\W\d])[-'](?=\w)|(?<=\d)-(?=[^\W\d])")
 GAP = "\0"
 
 

@@ -1,5 +1,6 @@
 """The pipeline from a message to requests on one table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -8,43 +9,24 @@ from calc_tools.assistant.answer import ExportFormat
 from calc_tools.assistant.interpreter.clauses import Clause, split
 from calc_tools.assistant.interpreter.dates import whole_number, written_dates
 from calc_tools.assistant.interpreter.leftovers import asked_back, leftovers_of
-from calc_tools.assistant.interpreter.lexicon import analysis_names, option_words, vocabulary
+from calc_tools.assistant.interpreter.lexicon import Declared, analysis_names, option_words, vocabulary
 from calc_tools.assistant.interpreter.limits import offset_specs
 from calc_tools.assistant.interpreter.mentions import Mention, find_mentions
 from calc_tools.assistant.interpreter.phrases import join_phrases
 from calc_tools.assistant.interpreter.planning import plan
 from calc_tools.assistant.interpreter.scene import Scene
-from calc_tools.assistant.interpreter.sheet_words import codes_in, respelt, settle, sheet_lexicon
+from calc_tools.assistant.interpreter.sheet_words import codes_in, settle, sheet_lexicon
+from calc_tools.assistant.interpreter.typos import respelt
 from calc_tools.model.message import Message, msg
 from calc_tools.model.request import Request
 
-
+# A remark that holds any of these may bear on the answer.
 _NO_ASIDE = (
-    "column",
-    "level",
-    "number",
-    "time",
-    "month",
-    "analysis",
-    "only",
-    "not_before",
-    "not_after",
-    "export",
-    "format",
-)
-_NO_ASIDE += (
-    "order",
-    "rate",
-    "every",
-    "each_after",
-    "edge_before",
-    "edge_after",
-    "last",
-    "first",
-    "period",
-    "quantity",
-    "cue",
-)
+    "column", "level", "number", "time", "month", "analysis", "only", "not_before", "not_after", "export", "format",
+    "order", "rate", "every", "each_after", "edge_before", "edge_after", "last", "first", "period", "quantity", "cue",
+)  # fmt: skip
+# Analyses that grammar can ask for without naming them, by the kinds of word that do so.
+_UNNAMED = {"rank": ("order", "sort"), "compare": ("than", "order", "relation", "bound_after", "bound_before")}
 
 
 @dataclass(frozen=True)
@@ -55,54 +37,64 @@ class Understood:
 
 
 def mentions_in(scene: Scene) -> tuple[Scene, list[Mention]]:
-    """Read twice: once to see which analyses are named, and again with the words for their options."""
-    lexicons = [vocabulary(), analysis_names(), sheet_lexicon(scene.table)]
-
-    def read(scene: Scene, analyses: list[str]) -> list[Mention]:
-        dated = any(column.kind == "date" for column in scene.table.columns)
-        by_form = [
-            *offset_specs(scene.text),
-            *codes_in(scene.text, scene.table),
-            *(written_dates(scene.text) if dated else ()),
-        ]
-        return find_mentions(scene.text, [*lexicons, *option_words(analyses)], by_form)
-
-    def named_in(mentions: list[Mention]) -> list[str]:
-        return [each.analysis for mention in mentions for each in mention.get("analysis", ())]
-
-    first = read(scene, [])
-    named = named_in(first) or [each.analysis for each in scene.context.previous if each.analysis != "sql"]
-    hinted = (
-        []
-        if named_in(first) or all(each.senses for each in first)
-        else _hinted(read(scene, [each.name for each in ANALYSES]))
-    )
-    options = [*named, *hinted, "spec_check", *(["rank"] if any(each.has("order", "sort") for each in first) else [])]
-    options += ["compare"] if any(each.has("than", "order") for each in first) else []
-    mentions = read(scene, options)
-    if (
-        not all(each.senses for each in mentions)
-        and (mended := respelt(scene.text, mentions, scene.table)) != scene.text
-    ):
+    """The mentions, and the scene with its typos mended."""
+    mentions = _read_twice(scene)
+    if (mended := respelt(scene.text, mentions, scene.table)) != scene.text:
         scene = replace(scene, text=mended)
-        first = read(scene, [])
-        mentions = read(scene, options + named_in(first))
-    for mention in mentions:  # an option's phrase may take in the word that named the analysis, as 「を予測」 does
-        inner = [
-            each for each in first if "analysis" in each and mention.start <= each.start and each.end <= mention.end
-        ]
-        own = {each.analysis for each in mention.get("cue", ()) + mention.get("choice", ())}
-        if "analysis" not in mention and (
-            heads := tuple(named for each in inner for named in each["analysis"] if named.analysis in own)
-        ):
-            mention.senses["analysis"] = heads
-        elif hinted and own & {*hinted} and mention.senses.keys() <= {"cue", "choice"}:
-            mention.senses["analysis"] = tuple(
-                each._replace(parameter="", choice="") for each in mention.get("cue", ())[:1] or mention["choice"][:1]
-            )
+        mentions = _read_twice(scene)
     settle(mentions, scene.table)
     _quieten_asides(mentions)
     return scene, mentions
+
+
+def understand(scene: Scene, mentions: list[Mention]) -> Understood:
+    """Raises Unclear unless every part of the message is accounted for."""
+    whole = Clause(join_phrases(mentions, scene), scene)
+    export, notes = _export_in(whole), _about_decimals(whole)
+    clauses = split(whole.mentions, scene)
+    requests: list[Request] = []
+    for clause in clauses:
+        requests += [each for each in plan(clause) if each not in requests]
+    used = {mention for clause in clauses for mention in clause.used}
+    for clause in clauses:
+        if left := [each for each in leftovers_of(clause) if each not in used]:
+            if not requests and not whole.firmly("column", "group") and len(whole.firmly("condition")) < len(left):
+                return Understood(())  # small talk
+            raise asked_back(left, clause, requests)
+    return Understood(tuple(requests), export, notes)
+
+
+def _read(scene: Scene, analyses: Sequence[str]) -> list[Mention]:
+    text, table = scene.text, scene.table
+    dates = written_dates(text) if any(column.kind == "date" for column in table.columns) else ()
+    lexicons = [vocabulary(), analysis_names(), sheet_lexicon(table), *option_words(analyses)]
+    return find_mentions(text, lexicons, [*offset_specs(text), *codes_in(text, table), *dates])
+
+
+def _read_twice(scene: Scene) -> list[Mention]:
+    """Once to see which analyses are named, and again with the words for their options."""
+    first = _read(scene, [])
+    named = [each.analysis for mention in first for each in mention.get("analysis", ())]
+    hinted = [] if named or all(each.senses for each in first) else _hinted(scene)
+    unnamed = [name for name, kinds in _UNNAMED.items() if any(each.has(*kinds) for each in first)]
+    earlier = [] if named else [each.analysis for each in scene.previous]
+    mentions = _read(scene, [*named, *hinted, *earlier, *unnamed, "spec_check"])
+    for mention in (each for each in mentions if "analysis" not in each):
+        own = {each.analysis for each in mention.get("cue", ()) + mention.get("choice", ())}
+        # An option's phrase may take in the word that named the analysis, as 「を予測」 does.
+        inner = [each for each in first if mention.start <= each.start and each.end <= mention.end]
+        heads = [head for each in inner for head in each.get("analysis", ()) if head.analysis in own]
+        heads += [Declared(name) for name in hinted if name in own and mention.senses.keys() == {"cue"}]
+        mention.senses |= {"analysis": tuple(heads)} if heads else {}
+    return mentions
+
+
+def _hinted(scene: Scene) -> list[str]:
+    """An analysis that is not named, but for whose categories a word is used, such as 「クレーム」."""
+    pointed = {Declared(a.name, p.name) for a in ANALYSES for p in a.parameters if p.about.levels_of}
+    mentions = _read(scene, [each.analysis for each in sorted(pointed)])
+    cues = [cue for each in mentions if each.senses.keys() == {"cue"} for cue in each["cue"]]
+    return [cue.analysis for cue in cues if cue in pointed][:1]
 
 
 def _quieten_asides(mentions: list[Mention]) -> None:
@@ -110,76 +102,32 @@ def _quieten_asides(mentions: list[Mention]) -> None:
     for _, run in groupby(mentions, lambda each: each.has("stop", "comma")):
         remark = list(run)
         names_something = any(each.has(*_NO_ASIDE) and not each.has("filler", "aside") for each in remark)
-        if any("aside" in each for each in remark) and not names_something:
-            for mention in remark:
+        for mention in remark if any("aside" in each for each in remark) else ():
+            if not names_something:
                 mention.senses = {"filler": True}
-    for mention in mentions:
-        mention.senses |= {"filler": True} if "aside" in mention and not mention.has("column", "level") else {}
-
-
-def _hinted(mentions: list[Mention]) -> list[str]:
-    """An analysis that is not named, but of which a word is used that no other has: 「クレーム」."""
-    for mention in mentions:
-        own = {each.analysis for each in mention.get("cue", ())}
-        if (
-            len(own) == 1
-            and mention.senses.keys() == {"cue"}
-            and any(
-                each.about.levels_of
-                for each in ANALYSES_BY_NAME[min(own)].parameters
-                if each.name == mention["cue"][0].parameter
-            )
-        ):
-            return list(own)
-    return []
-
-
-ANALYSES_BY_NAME = {each.name: each for each in ANALYSES}
-
-
-def understand(scene: Scene, mentions: list[Mention]) -> Understood:
-    """Raises Unclear unless every part of the message is accounted for."""
-    mentions = join_phrases(mentions, scene)
-    export = _export_in(Clause(mentions))
-    notes = _about_decimals(Clause(mentions))
-    requests: list[Request] = []
-    clauses = split(mentions, scene)
-    for clause in clauses:
-        requests += [each for each in plan(clause, scene) if each not in requests]
-    for clause in clauses:
-        if left := [
-            each for each in leftovers_of(clause, scene.text) if not any(each in other.used for other in clauses)
-        ]:
-            if not requests and not any(
-                each.has("column", "condition", "group") and "filler" not in each for each in mentions
-            ):
-                return Understood(())
-            raise asked_back(left, clause, requests, scene)
-    return Understood(tuple(requests), export, notes)
-
-
-def _about_decimals(clause: Clause) -> tuple[Message, ...]:
-    """ "To two decimals" changes no value. The words become filler, and the answer says that they were not followed."""
-    words = [each for each in clause.having("decimals") if "column" not in each]
-    numbers = [found for word in words for step in (-1, 1) if (found := clause.next_to(word, step, "number"))]
-    digits = [each for each in numbers if whole_number(each, 0, 15) is not None][:1]
-    for mention in (*words, *digits):
-        mention.senses = {"filler": True}
-    return (msg("Figures are shown with Kenzan's usual decimals. Exports hold the unrounded values."),) if words else ()
+            elif "aside" in mention:
+                mention.senses["filler"] = True
 
 
 def _export_in(clause: Clause) -> ExportFormat | None:
-    """ "This Excel sheet" asks for no file; "to Excel" does. The words that say so become filler."""
+    """A file is asked for by "to Excel", and not by "this Excel sheet". The words that say so become filler."""
+
+    def is_wanted(mention: Mention) -> bool:
+        before, after = (next(clause.beside(mention, step), mention) for step in (-1, 1))
+        return mention["format"] in ("pdf", "html") or "into_before" in before or "into_after" in after
+
     verbs, named = clause.having("export"), [each for each in clause.having("format") if "column" not in each]
-    wanted = [
-        each
-        for each in named
-        if verbs
-        or each["format"] in ("pdf", "html")
-        or any("into_before" in other for other in list(clause.beside(each, -1))[:1])
-        or any("into_after" in other for other in list(clause.beside(each, 1))[:1])
-    ]
+    wanted: list[ExportFormat] = [each["format"] for each in named if verbs or is_wanted(each)]
     for mention in (*verbs, *named, *(clause.having("into_after") if wanted else ())):
-        mention.senses = {"filler": True} | {kind: mention[kind] for kind in ("format",) if kind in mention}
-    found: ExportFormat | None = wanted[0]["format"] if wanted else "xlsx" if verbs else None
-    return found
+        mention.senses = {"filler": True}
+    return wanted[0] if wanted else "xlsx" if verbs else None
+
+
+def _about_decimals(clause: Clause) -> tuple[Message, ...]:
+    """Words such as "to two decimals" change no value. They become filler, and the answer says so."""
+    words = [each for each in clause.having("decimals") if "column" not in each]
+    numbers = [clause.next_to(word, step, "number") for word in words for step in (-1, 1)]
+    digits = [each for each in numbers if each and whole_number(each, 0, 15) is not None][:1]
+    for mention in (*words, *digits):
+        mention.senses = {"filler": True}
+    return (msg("Figures are shown with Kenzan's usual decimals. Exports hold the unrounded values."),) if words else ()
