@@ -94,6 +94,7 @@ MENUS: tuple[tuple[Message, tuple[Entry, ...]], ...] = (
     )),
     (msg("&Analysis"), (
         Action("ask", msg("Ask a question"), lambda b: b.window.ask_box.setFocus(), "Ctrl+K", "send"),
+        Action("new_conversation", msg("New conversation"), lambda b: b.asker.model.start_afresh()),
         Action("overview", msg("Overview"), lambda b: b.show_overview(), "", "overview", "data", msg("Overview")),
         Action("choose", msg("Choose an analysis…"), lambda b: b.choose_analysis(), "Ctrl+F", "chart",
                short=msg("Analyses")),
@@ -112,6 +113,7 @@ MENUS: tuple[tuple[Message, tuple[Entry, ...]], ...] = (
     (msg("&Settings"), (
         Action("site", msg("Site settings…"), lambda b: b.edit_site_settings(), "", "settings"),
         Action("conventions", msg("Conventions for this project alone…"), lambda b: b.edit_conventions()),
+        Action("model", msg("Model settings…"), lambda b: b.asker.model.edit_settings()),
     )),
     (msg("&Help"), (
         Action("help", msg("How to use Kenzan"), lambda b: b.help.show_guide(), "F1", "help"),

@@ -58,7 +58,7 @@ class Workbench(QObject):
         self.output = Output(window, self.runner, window.preferences, lambda: self.session.workspace.changes)
         self.project, self.sources, self.opener = Project(self), Sources(self), Opener(self)
         self.asker, self.help = Asker(self), Help(window)
-        self.card_actions = actions = CardActions(self.session)
+        self.card_actions = actions = CardActions(self.session, self.asker.model.footer)
         actions.export.connect(self.export)
         actions.print_card.connect(lambda card_id: self.with_reports(card_id, self.output.print))
         actions.copy.connect(lambda report: self.output.copy_reports([report], translator_for(report)))

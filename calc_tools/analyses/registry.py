@@ -2,11 +2,13 @@
 
 from calc_tools.analyses import basics, causes, control, explore, gauges, planning
 from calc_tools.analyses.declaration import AnyAnalysis
+from calc_tools.analyses.query.sql import SQL
 from calc_tools.model.message import msg
 from calc_tools.model.problem import Problem
 
 ANALYSES: tuple[AnyAnalysis, ...] = (
     *basics.ANALYSES,
+    SQL,
     *control.ANALYSES,
     *explore.ANALYSES,
     *causes.ANALYSES,

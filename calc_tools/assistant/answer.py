@@ -5,7 +5,7 @@ from datetime import date
 from typing import Literal
 
 from calc_tools.model.conventions import Conventions
-from calc_tools.model.message import Language, Message, Text
+from calc_tools.model.message import Language, Message, Shown, Text
 from calc_tools.model.report import Report
 from calc_tools.model.request import Request
 from calc_tools.model.table import Table
@@ -39,7 +39,7 @@ class Step:
     """One line of a model's trace: a request as it was sent, or a call with its arguments and result."""
 
     kind: Literal["sent", "done", "refused"]
-    title: Text
+    title: Shown
     detail: str = ""
 
 

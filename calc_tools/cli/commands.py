@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -109,9 +110,26 @@ def _table_with(columns: list[str], tables: Sequence[Table]) -> str | None:
 
 
 def _answer(options: Namespace, context: Context) -> Answer:
-    from calc_tools.assistant.interpreter import answer
+    from calc_tools.assistant.agent.provider import Provider, disclosure, load_model_settings
+    from calc_tools.assistant.conversation import Conversation, NeedsConsent
 
-    return answer(options.question, context)
+    if options.model_url is not None and options.model is None:
+        raise Problem(msg("Give the name of the model."))
+    if options.no_model:
+        return Conversation().ask(options.question, context)
+    settings = load_model_settings()
+    provider = settings.provider
+    if options.model is not None:
+        if provider is None or options.model_url is not None:
+            provider = Provider(address=options.model_url or "")
+        provider = provider.model_copy(update={"model": options.model})
+    put = partial(Conversation().ask, options.question, context, provider, route="model" if options.model else "either")
+    try:
+        return put(has_consent=provider is not None and provider.destination in settings.agreed)
+    except NeedsConsent:  # a command cannot ask, so it tells
+        assert provider
+        print(*map(Translator(context.language), disclosure(provider)), sep="\n", file=sys.stderr)
+        return put(has_consent=True)
 
 
 def ask(options: Namespace, session: Session) -> Reply:
@@ -120,18 +138,22 @@ def ask(options: Namespace, session: Session) -> Reply:
     say = Translator(session.language, opened.workspace.conventions.rounding)
     lines = [say(each) for each in answer.text]
     choices = [say(option.label) for option in answer.options]
-    if answer.status != "answered":
-        text = "\n".join([*lines, *(f"  {choice}" for choice in choices)])
-        return Reply(answer.status, text, {"results": [], "options": choices})
+    trace = [{"kind": step.kind, "title": say(step.title), "detail": step.detail} for step in answer.trace]
+    about = {"model": answer.model or None} | ({"trace": trace} if trace else {})
     if answer.explanation:
         said = " ".join(map(say, answer.explanation))
         lines.append(say(msg("Explanation by the model {model}: {text}", model=answer.model, text=said)))
+    if answer.status != "answered":
+        text = "\n".join([*lines, *(f"  {choice}" for choice in choices)])
+        return Reply(answer.status, text, {"results": [], "options": choices, **about})
     path = options.export
-    if path is None and answer.export:
+    if path is None and answer.to_save:  # a model never causes a file to be written
+        lines.append(say(msg("To save the report, add --export and the name of a file.")))
+    elif path is None and answer.export:
         stem = free_name("kenzan-report", (each.stem for each in Path().glob(f"kenzan-report*.{answer.export}")))
         path = Path(f"{stem}.{answer.export}")
     reply = _answered(answer.reports, opened, path, session, *lines)
-    return Reply(reply.status, reply.text, {**reply.fields, "model": answer.model or None})
+    return Reply(reply.status, reply.text, {**reply.fields, **about})
 
 
 def list_analyses(options: Namespace, session: Session) -> Reply:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from calc_tools.assistant.suggestions import suggestions
 from PySide6.QtCore import QObject
 
 from calc_tools.assistant.answer import Answer, Context, Option
-from calc_tools.assistant.interpreter import answer
+from calc_tools.assistant.conversation import Route
+from calc_tools.assistant.suggestions import suggestions
 from calc_tools.model.message import Shown, msg
-from calc_tools.model.problem import Progress
+from calc_tools.model.problem import Problem
 from calc_tools.model.report import Report
 from calc_tools.model.request import Request
 from calc_tools.workspace.cards import add_card, add_reports
@@ -20,6 +20,7 @@ from gui.background import Runner
 from gui.look.layouts import empty
 from gui.look.widgets import Banner, Offer, button, copyable, label
 from gui.look.words import language, say
+from gui.model.helper import ModelHelper
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench
@@ -34,14 +35,12 @@ class Asker(QObject):
         self.runner, self._suggester = Runner(self), Runner(self)
         self._draft: tuple[Request, ...] = ()  # of a question that was asked back
         self._last: list[int] = []  # the cards of the last answer
+        self.model = ModelHelper(bench, self.runner)
         self._session.card_added.connect(self._follow_card)
-
-    def answer(self, question: str, context: Context, progress: Progress) -> Answer:
-        """Off the GUI thread."""
-        return answer(question, context, progress=progress)
 
     def forget(self) -> None:
         self._draft, self._last = (), []
+        self.model.forget()
         self.runner.cancel()
         empty(self._window.reply_place)
 
@@ -50,24 +49,26 @@ class Asker(QObject):
             self._draft, self._last = (), [card_id]
             empty(self._window.reply_place)
 
-    def ask(self, question: str) -> None:
+    def ask(self, question: str, route: Route = "either") -> None:
         """A question waits for the data and the answers before it, since it may be about them."""
         for runner in (self._bench.runner, self.runner):
             if runner.jobs:
-                runner.start(lambda _: None, lambda _: self._session.when_edited(partial(self._ask_in_turn, question)))
+                runner.start(
+                    lambda _: None, lambda _: self._session.when_edited(partial(self._ask_in_turn, question, route))
+                )
                 return
-        self._session.when_edited(partial(self._ask_in_turn, question))
+        self._session.when_edited(partial(self._ask_in_turn, question, route))
 
-    def _ask_in_turn(self, question: str) -> None:
+    def _ask_in_turn(self, question: str, route: Route) -> None:
         def start() -> None:
             if self.runner.jobs:
-                self.ask(question)
+                self.ask(question, route)
                 return
             context, basis = self._context(), self._session.results
             self.runner.start(
-                partial(self.answer, question, context),
+                self.model.work(question, context, route),
                 partial(self._take, question, basis),
-                lambda problem: self._take(question, basis, Answer("error", (problem.message,))),
+                partial(self._fail, question, basis),
                 msg("Working on the question…"),
             )
 
@@ -90,10 +91,19 @@ class Asker(QObject):
             data.selected_columns(),
         )
 
+    def _fail(self, question: str, basis: Results, problem: Problem) -> None:
+        if not self.model.asks_consent(problem, question):
+            self._take(question, basis, Answer("error", (problem.message,)))
+
     def _take(self, question: str, basis: Results, found: Answer) -> None:
         self._draft = (found.draft,) if found.draft else ()
         answered, words = found.status == "answered", tuple(map(say, found.text))
-        explanation = [say(each) for each in found.explanation]
+        # The data may have been edited while a model was at work, and its words hold figures of the old data.
+        is_current = self._session.tables == basis.tables and all(
+            each.origin and each.origin.conventions == self._session.workspace.conventions for each in found.reports
+        )
+        explanation = [say(each) for each in found.explanation if is_current]
+        self.model.end_live()
         known = len(self._session.workspace.cards)
 
         def step(workspace: Workspace) -> Workspace:
@@ -103,11 +113,12 @@ class Asker(QObject):
                 workspace = workspace.with_table(table)
             if found.reports:
                 return add_reports(workspace, found.reports, question, found.model, explanation)
-            if answered and (words or explanation) and not found.export:
-                return add_card(workspace, question=question, reply=(*words, *explanation))
+            if answered and words and not found.export:
+                return add_card(workspace, question=question, reply=words)
             return workspace
 
         def show() -> None:
+            self.model.took(question, found, self._session.workspace.cards[known:])
             if added := [card.id for card in self._session.workspace.cards[known:]]:
                 if found.reports:
                     self._last = added
@@ -115,9 +126,9 @@ class Asker(QObject):
                 self._session.card_added.emit(added[0], False)
                 self._draft, self._last = kept
             lines: Sequence[Shown] = found.text if found.reports or not added else ()
-            if lines or found.options or found.draft:
+            if lines or found.options or found.draft or found.to_save or (found.explanation and not added):
                 self._reply(question, found, lines)
-            if found.export:
+            if found.export and not found.to_save:
                 self._session.when_settled(partial(self._export, found.export))
 
         self._session.offer(found.reports, basis)
@@ -137,9 +148,12 @@ class Asker(QObject):
             offers.append((msg("Fill in the form"), lambda: self._session.add_card(draft, with_form=True)))
         elif found.status == "declined":
             offers.append((msg("Choose an analysis…"), self._bench.choose_analysis))
+        offers += self.model.offers(question, found)
+        if found.to_save:
+            lines = [*lines, msg("The report is ready.")]
         level = "warning" if found.status == "error" else "info"
         asked = [] if found.status == "answered" else [label(msg("“{question}”", question=question[:120]), "faint")]
-        banner = Banner(level, *asked, *map(copyable, lines), offers=offers, closable=True)
+        banner = Banner(level, *asked, *map(copyable, lines), *self.model.words(found), offers=offers, closable=True)
         banner.closed.connect(lambda: setattr(self, "_draft", ()))
         empty(self._window.reply_place)
         self._window.reply_place.addWidget(banner)

@@ -1,7 +1,11 @@
 """What a card can ask of the rest of the window."""
 
-from PySide6.QtCore import QObject, Signal
+from collections.abc import Callable
 
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from calc_tools.workspace.state import Card
 from gui.session import Session
 
 
@@ -16,6 +20,7 @@ class CardActions(QObject):
     save_formula = Signal(str)
     reveal = Signal(object)  # a widget of a card, to be scrolled into view
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, footer: Callable[[Card], QWidget] = lambda card: QWidget()) -> None:
         super().__init__(session)
         self.session = session
+        self.footer = footer  # says who answered, with a model's words

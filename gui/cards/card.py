@@ -92,11 +92,9 @@ class CardView(QFrame):
         self._question.setText(say(msg("“{question}”", question=card.question[:400])))
         self._question.setVisible(bool(card.question))
         empty(self._words_place)
-        for words in (*card.reply, *card.explanation):
+        for words in card.reply:
             self._words_place.addWidget(copyable(words))
-        if card.model:
-            text = msg("The model {model} chose the analysis. Kenzan calculated every number.", model=card.model)
-            self._words_place.addWidget(label(text, "small"))
+        self._words_place.addWidget(self._actions.footer(card))
 
     def _show_outcome(self, request: Request, outcome: Report | Problem | None) -> None:
         analysis = _ANALYSES.get(request.analysis)

@@ -1,0 +1,1 @@
+"""One read-only SQL SELECT over the open tables."""
