@@ -9,6 +9,7 @@ from pathlib import Path
 from tests.benchmarks.timing import KENZAN, ROOT, Timing, whole_process
 
 HEADER = ["Date", "Lot", "Line", "Machine", *(f"Size {letter} (mm)" for letter in "ABCDEFGH")]
+OPENPYXL = ", engine='openpyxl'"  # its default
 REFUSED = """
 import sys
 from calc_tools.sheets.reading import Problem, read_file
@@ -69,11 +70,11 @@ def timings(folder: Path) -> Iterable[Timing]:
         "",
         None,
         "pandas.read_excel",
-        pandas("read_excel", "small.xlsx"),
+        pandas("read_excel", "small.xlsx", OPENPYXL),
         megabytes,
     )
     job, (seconds, megabytes) = "100,000 × 12 xlsx to describe", kenzan("large.xlsx")
-    peer = pandas("read_excel", "large.xlsx", repeats=1)
+    peer = pandas("read_excel", "large.xlsx", OPENPYXL, repeats=1)
     yield Timing(
         job,
         seconds,

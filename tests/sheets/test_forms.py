@@ -24,6 +24,17 @@ def test_a_form_gives_its_series_as_a_file_and_as_a_paste(name, workbook, paste)
         assert "but the readings give" not in told(reading)
 
 
+@pytest.mark.parametrize("name", FORMS)
+def test_stamps_above_and_remarks_below_change_nothing(name, paste):
+    text, series = FORMS[name]()
+    text = "\n\n".join(text) if isinstance(text, tuple) else text.strip("\n")
+    reading = paste(
+        f"||||Approved|Checked\nDoc No.|QF-12|Rev|3\n\n{text}\n\nRemarks|none\nInspector|Kim|Date|2025-03-05"
+    )
+    for each in series:
+        assert (each.values, (each.lower, each.upper)) in found(reading, each.name)
+
+
 def test_the_reference_forms(shared):
     for case in json.loads((shared / "sheets" / "expected.json").read_text(encoding="utf-8")):
         reading = read_file(shared / "sheets" / case["file"])

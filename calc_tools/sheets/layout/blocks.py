@@ -9,12 +9,13 @@ import numpy as np
 from calc_tools.model.decimals import Mask
 from calc_tools.model.grid import Indexes
 from calc_tools.sheets.layout.headers import find_header, numbers_samples, repeats_a_label
-from calc_tools.sheets.layout.sheet import ABSENT, BLANK, DATE, NUMBER, SPEC, TEXT, Lines, Sheet, indexes
+from calc_tools.sheets.layout.sheet import ABSENT, BLANK, DATE, MARK, NUMBER, SPEC, TEXT, Lines, Sheet, indexes
 from calc_tools.sheets.layout.strips import side_by_side
 from calc_tools.sheets.words import FACTS, SPEC_PARTS, STATISTICS, means
 
 _SEARCHED = 1500  # rows in which a header of numbers is looked for
 _MOST_BLOCKS = 500
+_LONGEST_FOOTER = 30
 _PAGE = re.compile(
     r"\d+ ?/ ?\d+|(?i:page|p\.) ?\d+( of \d+)?"
     r"|\d+ ?(頁|ページ|枚目|쪽|페이지)|[(（](続き|つづき|계속|(?i:cont.*))[)）]|\s"
@@ -43,6 +44,7 @@ class Block:
 def find_blocks(sheet: Sheet, rows: Lines, columns: list[int]) -> list[Block]:
     blocks = []
     for block in _one_under_another(sheet, indexes(rows), columns):
+        block.pieces = [_without_footer(sheet, block)]
         block.columns = used_columns(sheet, block)
         strips = side_by_side(sheet, block.head, block.body, block.columns)
         if len(strips) == 1:
@@ -51,6 +53,18 @@ def find_blocks(sheet: Sheet, rows: Lines, columns: list[int]) -> list[Block]:
         span = range(min([*block.above, block.top]), int(block.body[-1]) + 1)
         blocks += [each for strip in strips for each in find_blocks(sheet, span, strip)]
     return blocks
+
+
+def _without_footer(sheet: Sheet, block: Block) -> Indexes:
+    """Remarks and signatures that stand apart at the end would be taken for rows of the table."""
+    body, end = block.body, len(block.body)
+    for position in range(len(body) - 1, max(len(body) - _LONGEST_FOOTER, 0), -1):
+        row = int(body[position])
+        signed = means(sheet.texts(row, block.columns)[0], "remark", "signature", "end")
+        if sheet.holding([row], block.columns, NUMBER, MARK, SPEC, ABSENT, *(() if signed else (DATE,))):
+            break
+        end = position if body[position - 1] != row - 1 else end
+    return body[:end]
 
 
 def used_columns(sheet: Sheet, block: Block) -> list[int]:
@@ -144,9 +158,10 @@ def _place(
         current.pieces += [indexes(gap), run]
     elif head:
         block = Block(head, [indexes(after), run], columns, before)
-        if current and _are_limits_for(sheet, current, block):
-            block.pieces.insert(0, current.body)
-            block.above = blocks.pop().above
+        if current and (limits := _limits_above(sheet, current, block)):
+            block.pieces.insert(0, indexes(limits))
+            current.pieces = [current.body[: -len(limits)]]
+            block.above = block.above if len(current.body) else blocks.pop().above
         blocks.append(block)
     elif _heads_with_numbers(sheet, run, columns):
         blocks.append(Block([int(run[0])], [run[1:]], columns, gap))
@@ -220,20 +235,23 @@ def _limits_only(sheet: Sheet, block: Block) -> bool:
     )
 
 
-def _are_limits_for(sheet: Sheet, upper: Block, block: Block) -> bool:
-    """Spec rows that stand above the header, each limit over its column."""
-    if upper.head or sum(map(len, upper.pieces)) > 5 or block.top - upper.body[-1] > 2:
-        return False
+def _limits_above(sheet: Sheet, upper: Block, block: Block) -> list[int]:
+    """The last rows of a title block, if they are spec rows for the header below, each limit over its column."""
+    if sum(map(len, upper.pieces)) > 30 or block.top - upper.body[-1] > 2:
+        return []
     named = set(sheet.filled(block.head[-1], block.columns))
-    rows = [sheet.filled(row, block.columns) for row in upper.body.tolist()]
-    labels = [sheet.grid.text(row, filled[0]) for row, filled in zip(upper.body.tolist(), rows, strict=True)]
-    counts = (sheet.part(upper.body, block.columns) == TEXT).sum(1)
-    return (
-        all(means(x, *SPEC_PARTS) for x in labels)
-        and all(set(x[1:]) <= named for x in rows)
-        and max(map(len, rows)) > 2
-        and counts.max() == 1
+    rows: list[int] = []
+    for row in upper.body[::-1].tolist():
+        label, *cells = sheet.filled(row, block.columns)
+        if not means(sheet.grid.text(row, label), *SPEC_PARTS) or set(cells) - named or TEXT in sheet.sorts[row, cells]:
+            break
+        rows.insert(0, row)
+    own = (
+        bool(upper.head)
+        and bool(rows)
+        and set(sheet.filled(upper.head[-1], upper.columns)) >= set(sheet.filled(rows[0], block.columns)[1:])
     )
+    return rows if not own and len(sheet.holding(rows, block.columns, NUMBER, SPEC)) > 1 else []
 
 
 def _heads_with_numbers(sheet: Sheet, run: Indexes, columns: list[int]) -> bool:
@@ -255,6 +273,8 @@ def is_title_block(sheet: Sheet, block: Block, if_short: bool = True) -> bool:
         filled = sheet.filled(row, block.columns)
         sorts = sheet.sorts[row, filled].tolist()
         if sorts[0] in (NUMBER, DATE) and (block.head or len(block.body) > 2):
+            return False
+        if bytes([NUMBER] * 4) in bytes(sorts):
             return False
         adjacent += any(pair == (NUMBER, NUMBER) for pair in pairwise(sorts))
         labels += [

@@ -153,7 +153,7 @@ def _field(frame: Frame, column: int, headers: list[str]) -> Field:
         if sheet.grid.turned
         else column_letters(place)
     )
-    own_rows = [row for row in frame.head if sheet.sorts[row, column] == TEXT and (row, column) not in sheet.anchors]
+    own_rows = [row for row in frame.head if sheet.sorts[row, column] == TEXT]
     fully_named = (
         len(own_rows) > 1
         and not sheet.grid.turned

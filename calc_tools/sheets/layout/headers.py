@@ -175,7 +175,7 @@ def _adds_to(sheet: Sheet, row: int, head: list[int], used: list[int], columns: 
         return repeats or not _lists_facts(texts) or sum(means(text, *_HEADER_WORDS) for text in texts) > len(texts) / 2
     if filled[0] <= used[0] and (len(filled) == 1 or (_lists_facts(texts) and len(filled) < len(used))):
         return False
-    spans = any(sheet.anchors.get((row, x + 1)) == (row, x) for x in filled)
+    spans = any(sheet.anchor(row, x) == sheet.anchor(row, after) for x, after in pairwise(used))
     return (spans and not _lists_facts(texts)) or repeats or (len(filled) >= len(used) and not _lists_facts(texts))
 
 

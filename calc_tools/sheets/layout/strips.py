@@ -1,6 +1,6 @@
 """Tables that stand side by side."""
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 
@@ -19,23 +19,27 @@ def side_by_side(sheet: Sheet, head: list[int], body: Indexes, columns: list[int
     full = part[(part != BLANK).sum(1) > 1]
     used = [x for x, has in zip(columns, full.any(0), strict=True) if has] or columns
     names = {x: sheet.label(head[-1], x) if head else "" for x in columns}
+    gaps = {
+        x
+        for before, x in pairwise(used)
+        if x > before + 1 and not any((row, x - 1) in sheet.anchors for row in rows[:8].tolist())
+    }
     strips = [[used[0]]]
-    for before, column in pairwise(used):
-        spaced = column > before + 1 and not any((row, column - 1) in sheet.anchors for row in rows[:8].tolist())
+    for index, column in enumerate(used[1:], 1):
         again = (
             names[column] == names[strips[-1][0]]
             and len(strips[-1]) > 1
             and bool(sheet.sorts[head, column].any())
             and means(names[column], "number", "date", "time", "item", "lot", "subgroup")
         )
-        if again or (spaced and _stands_alone(sheet, rows, strips[-1], [x for x in used if x >= column], names)):
+        right = [column, *takewhile(lambda x: x not in gaps, used[index + 1 :])] if column in gaps else []
+        if again or (right and _stands_alone(sheet, rows, strips[-1], right, names)):
             strips.append([])
         strips[-1].append(column)
     return strips
 
 
-def _stands_alone(sheet: Sheet, rows: Indexes, left: list[int], rest: list[int], names: dict[int, str]) -> bool:
-    right = [x for index, x in enumerate(rest) if x == rest[0] + index]
+def _stands_alone(sheet: Sheet, rows: Indexes, left: list[int], right: list[int], names: dict[int, str]) -> bool:
     if means(names[right[0]], "number", "date", "time", "item", "subgroup") and len(right) > 1:
         return len(left) > 1
     if any(means(names[x], "item", *SPEC_PARTS) for x in left) and names[right[0]]:

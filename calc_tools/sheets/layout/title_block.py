@@ -152,10 +152,8 @@ def apply_title_block(sheet: Sheet, layout: Layout, block: TitleBlock) -> None:
 def _only_characteristic(sheet: Sheet, own: Field, block: TitleBlock, layout: Layout) -> Field:
     stated = read_label(block.facts.get("characteristic", ""), sheet.decimal_mark)
     if not stated.name and (own.role == "value" or not own.leaf) and block.titles:
-        titles = [read_label(without_form_words(title), sheet.decimal_mark) for title in block.titles]
-        stated = next(
-            (title for title in (titles if len(titles) < 3 else titles[::-1]) if 0 < len(title.name) <= 40), stated
-        )
+        subjects = [subject for title in block.titles if (subject := without_form_words(title)) != title]
+        stated = next((read_label(x, sheet.decimal_mark) for x in subjects[::-1] if 0 < len(x) <= 40), stated)
     if stated.name and (
         not own.leaf
         or means(own.leaf, "reading")
