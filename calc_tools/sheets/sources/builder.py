@@ -89,8 +89,8 @@ class GridBuilder:
             return DATE, (value - EPOCH.date()) / _MILLISECOND
         return self.code_of[value if kind is str else _as_text(value)], np.nan
 
-    def grid(self, name: str, merges: Iterable[Box] = (), top: int = 0, left: int = 0) -> Grid:
-        """`top` and `left` are the place of the first cell that was added; merges count from that cell."""
+    def grid(self, name: str, merges: Iterable[Box] = (), left: int = 0) -> Grid:
+        """`left` is the place of the first column that was added; merges count from that column."""
         codes, numbers, width = self._codes[: self._height], self._numbers[: self._height], self._codes.shape[1]
         texts = list(map(str.strip, self.code_of))
         for code in [code for code, text in enumerate(texts) if not text]:
@@ -99,9 +99,9 @@ class GridBuilder:
         inside = tuple(
             (first, start, min(last, self._height - 1), min(stop, width - 1))
             for first, start, last, stop in merges
-            if 0 <= first < self._height and 0 <= start < width
+            if 0 <= first <= last and first < self._height and 0 <= start < width
         )
-        return Grid(name, codes, numbers, texts, rows + top, columns + left, inside)
+        return Grid(name, codes, numbers, texts, rows, columns + left, inside)
 
 
 def chosen_sheets(names: tuple[str, ...], sheet: str) -> list[str]:

@@ -18,10 +18,12 @@ def check_size(size: int) -> None:
 
 def check_extent(rows: int, columns: int) -> None:
     if rows > MOST_ROWS + _HEADER_ROWS or columns > MOST_COLUMNS or rows * columns > MOST_CELLS:
-        text = msg(
-            "This sheet is too large. The limits are {rows} rows, {columns} columns and {cells} cells. Split it."
-        )
-        raise Problem(text.fill(rows=f"{MOST_ROWS:,}", columns=f"{MOST_COLUMNS:,}", cells=f"{MOST_CELLS:,}"))
+        raise too_large()
+
+
+def too_large() -> Problem:
+    text = msg("This sheet is too large. The limits are {rows} rows, {columns} columns and {cells} cells. Split it.")
+    return Problem(text.fill(rows=f"{MOST_ROWS:,}", columns=f"{MOST_COLUMNS:,}", cells=f"{MOST_CELLS:,}"))
 
 
 def damaged() -> Problem:

@@ -23,7 +23,7 @@ from calc_tools.sheets.sources.limits import check_extent
 Cell = tuple[int, int]
 _PIECE = 1 << 22
 _ROOMY = 2_000_000  # calamine keeps a full rectangle; one of this many cells costs little, however empty
-_LONGEST_GAP = 26  # so that columns A to Z never move
+LONGEST_GAP = 26  # so that columns A to Z never move
 _PLACE = re.compile(rb""" r=["']([A-Z]{1,3})(\d+)["']""")
 _FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})\d')
 _ROW_NUMBER = re.compile(rb""" r=["'](\d+)""")
@@ -210,5 +210,5 @@ def _cell(letters: bytes, row: bytes) -> Cell:
 def _with_short_gaps(used: set[int]) -> Indexes:
     """The used rows or columns, the first ones of the sheet, and a few empty ones after each."""
     starts = np.array(sorted({0, *used}))
-    lengths = np.minimum(np.diff(starts, append=starts[-1] + 1), _LONGEST_GAP)
+    lengths = np.minimum(np.diff(starts, append=starts[-1] + 1), LONGEST_GAP)
     return np.array(np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum()), np.int32)
