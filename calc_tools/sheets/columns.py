@@ -24,6 +24,8 @@ def read_column(
     name: str, cells: Cells, habits: Habits, unit: str = "", kind: Kind | None = None, role: Role | None = None
 ) -> Column:
     """A unit says that the column holds readings, whatever its name."""
+    if habits.year and _spans_new_year(cells):
+        habits = replace(habits, year=None)  # which of the two years the title means cannot be told
     named = None if unit else _ROLES.get(meaning(name, _ROLES))
     found_kind, coded = _kind(name, cells, habits, (role or named) in ("identifier", "lot"), bool(unit))
     kind = kind or found_kind
@@ -37,6 +39,11 @@ def read_column(
         column = as_labels(name, cells, kind == "mark")
         named = named or ("identifier" if coded else None)
     return replace(column, role=role or named or "value")
+
+
+def _spans_new_year(cells: Cells) -> bool:
+    months = (re.match(r"0?(12|1) ?[/月월]", narrow(text)) for text in cells.distinct_texts()[1][:1000])
+    return {found[1] for found in months if found} == {"12", "1"}
 
 
 def _kind(name: str, cells: Cells, habits: Habits, identifies: bool, has_unit: bool) -> tuple[Kind, bool]:

@@ -29,7 +29,7 @@ def build_table(
     for title, field in zip(unique_names(each.name for each in layout.fields), layout.fields, strict=True):
         cells = _cells(grid, field, dittos)
         column = _column(title, field, cells, habits, corrections.columns.get(title, ColumnFix()))
-        if field.made is None:
+        if field.made is None or field.dated:
             if id(field.rows) not in sheet_rows:
                 sheet_rows[id(field.rows)] = np.where(field.rows < 0, np.int32(-1), grid.rows[field.rows])
             alike = field.columns.strides == (0,)

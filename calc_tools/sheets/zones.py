@@ -23,7 +23,7 @@ def zones_of(sheet: SheetReading) -> NDArray[np.uint8]:
     zones = np.zeros(sheet.grid.codes.shape, np.uint8, order="F")
     for layout, table in zip(sheet.layouts, sheet.tables, strict=True):
         for field, column in zip(layout.fields, table.columns, strict=True):
-            if field.made is None:
+            if field.made is None or field.dated:
                 own = field.rows >= 0
                 zones[field.rows[own], field.columns[own]] = Zone.READING if column.is_characteristic else Zone.LABEL
         for cells, zone in ((layout.spec_cells, Zone.SPEC), (layout.header_cells, Zone.HEADER)):

@@ -54,6 +54,11 @@ def test_dates_that_need_their_setting(day, paste):
     assert columns(paste(f"記録 2024年4月\n\n日付|x\n{day}|1.5\n{day}|2.5"))["日付"] == ["2024-04-01"] * 2
 
 
+def test_a_year_or_month_is_not_taken_on_trust(paste):
+    assert columns(paste("記録 2025年1月\n\n日付|x\n12/28|1.5\n1/5|2.5"))["日付"] == ["12/28", "1/5"]
+    assert columns(paste("作成日|2025-04-01\n\n日|x\n30|1.5\n31|2.5"))["日"] == [30, 31]
+
+
 def test_identifiers_keep_their_spelling(saved):
     codes = ["00123", "1E5", "124", "1.10", "12345678901234567890"]
     assert columns(saved("ID,x\n" + "".join(f"{code},1.5\n" for code in codes)))["ID"] == codes

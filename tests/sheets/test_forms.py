@@ -75,6 +75,7 @@ def test_readings_on_a_sunday_are_kept(workbook):
         "level|grade|y\nLow|B|1\nHigh|A|5\nLow|A|2\nStandard|S|2\nHigh|B|3",
         "machine|target|actual\nM1|50|48\nM2|60|61\nM1|50|52",
         "item|count\nscratch|5\nstain|3\ndent|1\nother|9",
+        "Zone: top|Zone: bottom\n1.5|2.5\n1.6|2.4",
         "count\n1\n2\n3\n6",
         "名前|国語|数学|英語\n佐藤|80|70|60\n鈴木|55|90|75",
         "不良項目|不良数\nキズ|5\n汚れ|3\nその他|8",

@@ -1,8 +1,10 @@
 """A frame's columns as fields: names, units, specs, and the figures that the sheet gives for them."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 
@@ -23,7 +25,8 @@ from calc_tools.sheets.layout.survey import headers_of
 from calc_tools.sheets.notes import Note
 from calc_tools.sheets.words import SPEC_PARTS, STATISTICS, column_name, means
 
-_VAGUE = ("reading", "replicate", "shift", "verdict", *STATISTICS, *SPEC_PARTS)
+_MOST_SUMMARIES = 2000
+_VAGUE = ("replicate", "shift", "verdict", *STATISTICS, *SPEC_PARTS)
 
 
 def field_numbers(sheet: Sheet, field: Field, most: int | None = None) -> Floats:
@@ -50,20 +53,18 @@ def add_fields(frame: Frame, layout: Layout) -> None:
     columns = [x for x in frame.columns if x not in frame.labels]
     headers = headers_of(sheet, frame.head, columns)
     owners = _owners(frame, columns, usual)
-    parts = {x: _parts(frame, [each for each in columns if owners[each] == x]) for x in columns if owners[x] == x}
+    parts = {owner: _parts(frame, list(owned)) for owner, owned in groupby(columns, owners.__getitem__)}
     unsigned = is_unsigned(list(parts.values()), sheet.decimal_mark)
     layout.fields = [field for x in frame.labels if (field := sample_labels(frame, x, usual[x]))]
-    leading = True
+    leading, scopes = True, _scopes(frame)
     for column, own in parts.items():
-        if (
-            not sheet.sorts[frame.body, column].any()
-            and (len(frame.body) or not own)
-            and (not headers[column] or sheet.grid.turned)
-        ):
+        is_listed_spec = bool(own) and not len(frame.body)
+        awaits_readings = bool(headers[column]) and not sheet.grid.turned
+        if not (awaits_readings or is_listed_spec or sheet.sorts[frame.body, column].any()):
             continue
         if not headers[column] and means("".join(headers.get(column - 1, [])), "reading") and usual[column] == NUMBER:
             headers[column] = headers[column - 1]  # a merge that was lost in saving as text
-        field = _field(frame, column, headers[column])
+        field = _field(frame, column, headers[column], usual[column])
         is_label = usual[column] in (TEXT, DATE) or (
             not field.unit and means(field.name, "subgroup", "lot", "number", "date", "time")
         )
@@ -77,7 +78,7 @@ def add_fields(frame: Frame, layout: Layout) -> None:
             field = with_spec(sheet, field, own, unsigned, layout)
         layout.fields.append(field)
         if usual[column] == NUMBER and not leading:
-            layout.claims += _claims(frame, column)
+            layout.claims += _claims(frame, column, scopes)
     layout.fields = _told_apart(layout.fields)
     about = [row for row, role in frame.roles.items() if role in SPEC_PARTS]
     units = [row for row, role in frame.roles.items() if role == "unit"]
@@ -128,51 +129,41 @@ def _parts(frame: Frame, columns: list[int]) -> list[Part]:
     return list(parts.values())
 
 
-def _field(frame: Frame, column: int, headers: list[str]) -> Field:
+def _field(frame: Frame, column: int, headers: list[str], usual: int) -> Field:
     sheet = frame.sheet
-    labels = [read_label(text, sheet.decimal_mark) for text in headers]
-    units = [sheet.grid.text(*_seen(frame, row, column)) for row, role in frame.roles.items() if role == "unit"]
-    units = [
-        unit_in(text) or one_line(text).strip("()[]（）")
-        for text in units
-        if not read_mark(text) and not means(text, "unit", "number", "time", "date")
-    ]
+    labels, units = [read_label(text, sheet.decimal_mark) for text in headers], _units(frame, column)
     if len(labels) > 1 and unit_in(headers[-1]) and (len(headers[-1]) > 1 or not headers[-1].isupper()):
-        units, labels = [unit_in(headers[-1])], labels[:-1]
-    if sheet.usual_sorts(frame.body, [column])[column] in (TEXT, DATE):
-        units = []
-    unit = next(filter(None, (*(label.unit for label in labels[::-1]), *units)), "")
-    spec = next((label.spec for label in labels[::-1] if label.spec), None)
-    if spec:
-        spec = replace(spec, source=sheet.grid.address(*sheet.anchor(frame.head[-1], column)))
-    names = [label.name for label in labels]
-    leaf, group = names[-1] if names else "", " ".join(names[:-1])
-    place = int(sheet.grid.columns[column])
-    name = leaf or (
-        column_name("reading", sheet.habits.language) + f" {place + 1}" * (len(frame.columns) > 1)
-        if sheet.grid.turned
-        else column_letters(place)
-    )
-    own_rows = [row for row in frame.head if sheet.sorts[row, column] == TEXT]
-    fully_named = (
-        len(own_rows) > 1
-        and not sheet.grid.turned
-        and all(len(sheet.filled(row, frame.columns)) >= len(frame.columns) - 1 for row in own_rows)
-    )
-    if group and (fully_named or len(leaf) == 1 or means(leaf, *_VAGUE)) and not means(group, "reading", "spec"):
-        name = group if means(leaf, "reading") else f"{group} {leaf}"
-    elif leaf.isdecimal() and sheet.grid.turned and not group:
-        name = f"No.{leaf}"
-    return Field(
-        name,
-        frame.body,
-        np.broadcast_to(np.int32(column), len(frame.body)),
-        unit,
-        spec,
-        group=group,
-        leaf=leaf,
-        header=sheet.anchor(frame.head[-1], column) if frame.head else None,
-    )
+        labels, units = labels[:-1], [unit_in(headers[-1])]
+    unit = next(filter(None, (*(label.unit for label in labels[::-1]), *(() if usual in (TEXT, DATE) else units))), "")
+    header = sheet.anchor(frame.head[-1], column) if frame.head else None
+    spec = next((replace(x.spec, source=sheet.grid.address(*header)) for x in labels[::-1] if x.spec and header), None)
+    leaf, group = labels[-1].name if labels else "", " ".join(label.name for label in labels[:-1])
+    columns = np.broadcast_to(np.int32(column), len(frame.body))
+    name = _name(frame, column, group, leaf)
+    return Field(name, frame.body, columns, unit, spec, group=group, leaf=leaf, header=header)
+
+
+def _units(frame: Frame, column: int) -> list[str]:
+    """From the unit rows, where any word is a unit but the row's own label."""
+    texts = [frame.sheet.grid.text(*_seen(frame, row, column)) for row, role in frame.roles.items() if role == "unit"]
+    texts = [text for text in texts if not read_mark(text) and not means(text, "unit", "number", "time", "date")]
+    return [unit_in(text) or one_line(text).strip("()[]（）") for text in texts]
+
+
+def _name(frame: Frame, column: int, group: str, leaf: str) -> str:
+    """The lowest header, with those above it where it says too little alone or each column has its own."""
+    sheet, place = frame.sheet, int(frame.sheet.grid.columns[column])
+    if not sheet.grid.turned and not leaf:
+        return column_letters(place)
+    if not leaf:
+        return column_name("reading", sheet.habits.language) + (f" {place + 1}" if len(frame.columns) > 1 else "")
+    if not group or means(group, "reading", "spec"):
+        return f"No.{leaf}" if leaf.isdecimal() and sheet.grid.turned and not group else leaf
+    if means(leaf, "reading"):
+        return group
+    full = [row for row in frame.head if len(sheet.filled(row, frame.columns)) >= len(frame.columns) - 1]
+    has_own = not sheet.grid.turned and sum(sheet.sorts[row, column] == TEXT for row in full) > 1
+    return f"{group} {leaf}" if has_own or len(leaf) == 1 or means(leaf, *_VAGUE) else leaf
 
 
 def _told_apart(fields: list[Field]) -> list[Field]:
@@ -217,31 +208,27 @@ def _are_deviations(spec: Spec, middle: float | None) -> bool:
     return abs(middle) <= 2 * reach and 10 * reach < abs(spec.target)
 
 
-def _claims(frame: Frame, column: int) -> list[Claim]:
-    """A summary is of the rows since the last one, or of all above it; at the top it is of all."""
-    claims = []
+def _scopes(frame: Frame) -> dict[int, list[Indexes]]:
+    """For each summary row, the rows that it may be of, the likelier first: those since the last summary, or all."""
+    body, scopes = frame.body, {}
     summaries = sorted(row for row, role in frame.roles.items() if role in (*STATISTICS, "verdict"))
-    for row in summaries[-2000:]:
-        if frame.roles[row] == "statistic" or frame.sheet.sorts[row, column] in (BLANK, ABSENT):
-            continue
-        above = frame.body[: np.searchsorted(frame.body, row)]
-        start = summaries[max(np.searchsorted(summaries, above[-1]) - 1, 0)] if len(above) else 0
-        scopes: list[Indexes] = (
-            [above[np.searchsorted(above, start) if start < row and start < above[-1] else 0 :], above]
-            if len(above)
-            else [frame.body]
+    ends = np.searchsorted(body, summaries).tolist()
+    last_of = {frame.roles[row]: row for row in summaries}
+    for row, end in list(zip(summaries, ends, strict=True))[-_MOST_SUMMARIES:]:
+        earlier = bisect_left(ends, end)
+        since, whole = body[ends[earlier - 1] if earlier else 0 : end], body[: end or None]
+        is_grand = end in (0, len(body)) and last_of[frame.roles[row]] == row
+        scopes[row] = [whole, since] if is_grand else [since, whole]
+    return scopes
+
+
+def _claims(frame: Frame, column: int, scopes: dict[int, list[Indexes]]) -> list[Claim]:
+    return [
+        Claim(
+            frame.roles[row],
+            (indexes([row]), indexes([column])),
+            [(x[None], indexes([[column]])) for x in rows if len(x)],
         )
-        scopes = (
-            scopes[::-1]
-            if len(above) == len(frame.body)
-            and not any(x > row and frame.roles[x] == frame.roles[row] for x in summaries)
-            else scopes
-        )
-        claims.append(
-            Claim(
-                frame.roles[row],
-                (indexes([row]), indexes([column])),
-                [(x[None, :], indexes([[column]])) for x in scopes],
-            )
-        )
-    return claims
+        for row, rows in scopes.items()
+        if frame.roles[row] != "statistic" and frame.sheet.sorts[row, column] not in (BLANK, ABSENT)
+    ]

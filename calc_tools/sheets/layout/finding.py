@@ -48,7 +48,7 @@ def find_layouts(sheet: Sheet, fix: LayoutFix, tidy: bool = False) -> list[Layou
     for top, left, bottom, right in (layout.box for layout in layouts):
         taken[top : bottom + 1, left : right + 1] = True
     for layout in layouts:
-        around = read_title_block(sheet, _cells_around(sheet, layout, layouts, taken))
+        around = read_title_block(sheet, _cells_around(sheet, layout, layouts, taken), layout.box[0])
         around.figures = around.figures if len(layouts) == 1 else []
         if layout.header_row < 0 and fix.subgroups is None and (around.parts or "characteristic" in around.facts):
             gather_block(sheet, layout)

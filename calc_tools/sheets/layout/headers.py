@@ -122,10 +122,19 @@ def _names(sheet: Sheet, row: int, valued: list[int], used: list[int]) -> bool:
         is_unit_row(sheet, row, valued) and row > 0 and sheet.sorts[row - 1, valued].any()
     ):
         return False
-    if any(re.search(r"[:：]\s*\S", text) and not re.search(r"[(（\d].*[:：]", text) for text in texts[:1]):
+    if (
+        texts
+        and _states_a_fact(texts[0])
+        and (len(texts) < len(used) or len(used) == 1 or means(re.split("[:：]", texts[0])[0], *FACTS))
+    ):
         return False
     named = sorts.count(TEXT) + sorts.count(MARK) + sorts.count(SPEC)
     return 2 * named >= len(valued) or sum(means(text, *_HEADER_WORDS) for text in texts) >= 2
+
+
+def _states_a_fact(text: str) -> bool:
+    """品名：軸, as against 8:00, CH1:温度 or 外径(単位:mm)."""
+    return bool(re.match(r"[^(（\d]*[:：]\s*\S", text))
 
 
 def _spans_readings(sheet: Sheet, row: int, valued: list[int], used: list[int]) -> bool:
@@ -166,7 +175,7 @@ def _adds_to(sheet: Sheet, row: int, head: list[int], used: list[int], columns: 
     filled, texts = sheet.filled(row, columns), sheet.texts(row, columns)
     if any(sheet.anchor(head[0], x)[0] <= row for x in used):
         return True
-    if any(re.search(r"[:：]", text) and not re.search(r"[(（\d].*[:：]", text) for text in texts):
+    if any(map(_states_a_fact, texts)):
         return False
     unnamed = [x for x in used if not any(sheet.sort(each, x) != BLANK for each in head)]
     below = sheet.texts(head[0], used)

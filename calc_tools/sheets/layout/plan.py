@@ -59,7 +59,8 @@ class Layout:
     subgroup_size: int = 0  # where columns such as x1 … x5 were gathered into one
     is_cover: bool = False  # no table at all, where the file has others
     has_weekdays: bool = False
-    month: datetime | None = None  # from the title block, for days and dates that lack it
+    month: datetime | None = None  # from the title block, for days 1 to 31
+    year: int | None = None  # likewise, for 4/1
     header_row: int = -1
     caption: str = ""
     header_cells: list[Cell] = field(default_factory=list)

@@ -15,6 +15,8 @@ from calc_tools.sheets.statistics import statistic_shown
 from calc_tools.sheets.words import STATISTICS, column_name, meaning, means
 
 _COMPARED = 500
+_NEAREST = 6  # other columns that may be a subgroup's summaries
+_LARGEST = 100  # no subgroup has more columns
 
 
 def gather_subgroups(sheet: Sheet, layout: Layout, wanted: bool | None) -> None:
@@ -100,8 +102,13 @@ def _are_repeats(sheet: Sheet, run: list[Field], values: list[Field], layout: La
     counted, shared = _is_repeat(run[0].leaf), len({x.leaf for x in run}) == 1
     if counted and run[0].group:
         return True
-    others = [x for x in values if x not in run and field_sort(sheet, x) == NUMBER]
-    summed = any(means(x.leaf, "mean", "range") or _shown(sheet, x, run) in ("mean", "range") for x in others)
+    if not counted and len(run) > _LARGEST:
+        return False
+    members = set(run)
+    others = [x for x in values if x not in members and field_sort(sheet, x) == NUMBER]
+    summed = any(
+        means(x.leaf, "mean", "range") or _shown(sheet, x, run) in ("mean", "range") for x in others[:_NEAREST]
+    )
     labels = [x for x in layout.fields if x.is_label]
     if not (counted and summed) and not _are_alike(_matrix(sheet, run)):
         return False

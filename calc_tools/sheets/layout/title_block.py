@@ -1,6 +1,7 @@
 """What stands around a table: part, lot and date, and often the name, unit and spec of its one characteristic."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -30,46 +31,31 @@ class TitleBlock:
     figures: list[tuple[str, Cell]] = field(default_factory=list)
     titles: list[str] = field(default_factory=list)  # the last is the nearest to the table
     month: datetime | None = None
+    year: int | None = None
 
 
-def read_title_block(sheet: Sheet, cells: list[Cell]) -> TitleBlock:
-    """Of two facts of one kind the later counts, so `cells` end with those nearest to the table."""
-    block, free, taken = TitleBlock(), set(cells), set()
-    for row, column in cells:
+def read_title_block(sheet: Sheet, cells: list[Cell], top: int) -> TitleBlock:
+    """Of two facts of one kind the later counts, so `cells` end with those nearest to the table's `top`."""
+    block, free, in_row = TitleBlock(), set(cells), Counter(row for row, _ in cells)
+    for index, (row, column) in enumerate(cells):
         text = narrow(sheet.grid.text(row, column).replace("\u3000", "  "))
-        if (row, column) in taken or len(text) > 300:
+        if (row, column) not in free or sheet.sorts[row, column] != TEXT or len(text) > 300:
             continue
-        block.month = month_in(text) or block.month
-        if sheet.sorts[row, column] != TEXT:
-            continue
-        pairs = [(label, value, (row, column)) for label, value in _PAIR.findall(text) if value]
-        if not pairs and (what := meaning(text, _LABELS)) and (place := _value_of(sheet, row, column, free)):
-            pairs = [(what, sheet.grid.text(*place), place)]
-            taken.add(place)
-            block.month = month_in(pairs[0][1]) or block.month
-            if (more := _continued(sheet, place, free)) and what in SPEC_PARTS:
-                pairs = [(what, f"{pairs[0][1]} {more}", place)]
-        elif (
-            not pairs
-            and len(sheet.filled(row, [x for each, x in cells if each == row])) <= 2
-            and column == min(x for each, x in cells if each == row)
-        ):
+        if pairs := [(label, value) for label, value in _PAIR.findall(text) if value]:
+            for label, value in pairs:
+                _add(sheet, block, meaning(label, _LABELS) or meaning(label.split()[-1], _LABELS), value, (row, column))
+        elif (what := meaning(text, _LABELS)) and (place := _value_of(sheet, row, column, free)):
+            more = _continued(sheet, place, free) if what in SPEC_PARTS else ""
+            _add(sheet, block, what, f"{sheet.grid.text(*place)} {more}".strip(), place)
+            free.remove(place)
+        elif in_row[row] <= 2 and (not index or cells[index - 1][0] != row):
             block.titles.append(one_line(sheet.grid.text(row, column)))
-        for label, value, place in pairs:
-            _add(
-                sheet,
-                block,
-                label if label in _LABELS else meaning(label, _LABELS) or meaning(label.split()[-1], _LABELS),
-                value,
-                place,
-            )
-    block.month = block.month or _month_in_parts(sheet, cells)
+    above = [sheet.grid.text(*cell)[:100] for cell in cells if cell[0] < top][-200:]
+    # The day on which a sheet was made may be in the next month, so it gives only the year.
+    undated = [text for text in above if not any(map(read_date, (text, *re.split(r"[\s:：]", text))))]
+    block.month = next(filter(None, map(month_in, (*undated[::-1], "".join(undated)))), None)  # or 2024 | 年 | 6 | 月
+    block.year = next((month.year for month in (block.month, *map(month_in, above)) if month), None)
     return block
-
-
-def _month_in_parts(sheet: Sheet, cells: list[Cell]) -> datetime | None:
-    """2024 | 年 | 6 | 月, each in a cell of its own."""
-    return month_in("".join(sheet.grid.text(*cell)[:20] for cell in cells[:200]))
 
 
 def _value_of(sheet: Sheet, row: int, column: int, free: set[Cell]) -> Cell | None:
@@ -123,7 +109,7 @@ def _add(sheet: Sheet, block: TitleBlock, what: str, value: str, place: Cell) ->
 
 def apply_title_block(sheet: Sheet, layout: Layout, block: TitleBlock) -> None:
     layout.facts, layout.caption = block.facts, block.titles[-1] if block.titles else ""
-    layout.month = block.month
+    layout.month, layout.year = block.month, block.year
     values = [
         x
         for x in layout.fields
