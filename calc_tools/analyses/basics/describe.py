@@ -270,7 +270,8 @@ DESCRIBE = Analysis(
     compute=compute,
     present=present,
     method="Exact sums of the typed decimals, rounded once. Both standard deviations (STDEV.S, STDEV.P), quartiles as "
-    "QUARTILE.INC (site: .EXC) and percentiles likewise, SKEW, KURT, CV = 100 s / |mean|, and the 95% t interval of the mean.",
+    "QUARTILE.INC (site: .EXC) and percentiles likewise, SKEW, KURT, CV = 100 s / |mean|, and the 95% t interval of "
+    "the mean.",
     checked_against="NIST's nine univariate data sets; exact fractions in property tests.",
     example=Example(
         {"score": [90, 70, 40, 65]},
