@@ -69,3 +69,9 @@ def test_a_corrected_encoding_keeps_the_form(saved):
 def test_zones(workbook):
     zones = zones_of(workbook("title\nNo|x\n規格|1～2\n1|1.5\n2|1.6\n平均|1.55").sheets[0])
     assert zones[:, 1].tolist() == [Zone.IGNORED, Zone.HEADER, Zone.SPEC, Zone.READING, Zone.READING, Zone.IGNORED]
+
+
+def test_a_report_has_its_header_again_on_the_next_page(paste):
+    header = "項目|規格|1|2|3|4|5\n"
+    zones = zones_of(paste(f"{header}幅|1～2|1.5|1.6|1.5|1.4|1.5\n\n{header}高さ|2～3|2.5|2.6|2.5|2.4|2.5").sheets[0])
+    assert zones[:, 6].tolist() == [Zone.HEADER, Zone.READING, Zone.IGNORED, Zone.HEADER, Zone.READING]

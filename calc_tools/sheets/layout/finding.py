@@ -43,6 +43,7 @@ def find_layouts(sheet: Sheet, fix: LayoutFix, tidy: bool = False) -> list[Layou
     if not any(len(layout) or any(x.spec for x in layout.fields) for layout in layouts):
         layouts = [_plain(sheet, block) for block in tables]
     for layout, block in zip(layouts, tables, strict=True):
+        layout.header_cells += [(row, x) for row in block.repeats[:500] for x in block.columns]
         layout.is_cover = fix == LayoutFix() and _is_cover(sheet, block, only_facts)
     taken = np.zeros(sheet.sorts.shape, bool, order="F")
     for top, left, bottom, right in (layout.box for layout in layouts):
@@ -96,9 +97,7 @@ def _plain(sheet: Sheet, block: Block) -> Layout:
 
 def _empty_layout(block: Block, rows: list[int]) -> Layout:
     box = min([block.top, *rows]), block.columns[0], max([block.top, *rows]), block.columns[-1]
-    layout = Layout([], box, header_row=block.head[-1] if block.head else -1)
-    layout.header_cells = [(row, x) for row in block.repeats[:500] for x in block.columns]
-    return layout
+    return Layout([], box, header_row=block.head[-1] if block.head else -1)
 
 
 def _layout(sheet: Sheet, block: Block, fix: LayoutFix) -> Layout:

@@ -60,6 +60,8 @@ def _spec_in(text: str, decimal_mark: DecimalMark) -> Spec | None:
 def _unusual_unit(text: str) -> str:
     """個/h, mg/100g, or a unit in capitals. Other words in brackets, such as (left), are part of the name."""
     plain = narrow(text)
+    if plain == "G":  # grams in capitals, or an acceleration
+        return plain
     if len(plain) > 1 and plain.isupper() and is_unit(plain.lower()):
         return plain_unit(plain.lower())
     parts = re.split(r"[/·・]\d*", plain)
