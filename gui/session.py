@@ -96,6 +96,9 @@ class Session(QObject):
     def undo(self) -> None:
         self._move(lambda: self.history.undo())
 
+    def take_back(self) -> None:
+        self._move(lambda: self.history.take_back())
+
     def redo(self) -> None:
         self._move(lambda: self.history.redo())
 

@@ -216,7 +216,7 @@ class Workbench(QObject):
 
     def _pasted_over(self, count: int) -> None:
         def as_table() -> None:
-            self.session.undo()
+            self.session.take_back()
             self.opener.paste()
 
         text = msg("The paste has replaced the values of {count} cells.", count=count)

@@ -31,6 +31,11 @@ class History:
         self._at -= self.can_undo
         return self.current
 
+    def take_back(self) -> None:
+        """Undo, with no redo."""
+        self.undo()
+        del self._states[self._at + 1 :]
+
     def redo(self) -> Workspace:
         self._at += self.can_redo
         return self.current

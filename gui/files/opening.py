@@ -118,7 +118,7 @@ class Opener(QObject):
 
         def instead(other: Way) -> None:
             if self._session.workspace is not before:
-                self._session.undo()
+                self._session.take_back()
             self._bench.project.detached = was_detached
             self._take(reading, path, other, offer_others=False)
 

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from gui.workbench import Workbench
 
 _LOOK_EVERY = 2000  # milliseconds. Asking, unlike watching, works on shared folders and keeps no folder locked.
-_LOSES_EDITS = msg("Reading it again replaces the values that you have edited here. Undo brings them back.")
+_LOSES_EDITS = msg("Reading it again drops the edits and added rows made here. Undo brings them back.")
 
 
 def stamp_of(path: str) -> object:

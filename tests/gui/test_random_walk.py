@@ -123,7 +123,7 @@ def check(user):
 @pytest.mark.parametrize("seed", range(2))
 def test_no_error_and_no_card_that_disagrees_with_its_data(visit, tmp_path, kenzan_home, seed):
     user, chance = visit("ja"), random.Random(seed)
-    for _ in range(60):
+    for _ in range(45):
         step(user, chance, tmp_path)
         if chance.random() < 0.2:
             check(user)

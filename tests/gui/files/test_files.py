@@ -155,3 +155,11 @@ def test_enter_saves_unless_the_user_has_gone_to_another_button(filled):
     filled.press("Return")
     assert not filled.dialog()
     assert filled.window.isVisible()
+
+
+def test_redo_cannot_bring_back_a_repeat_that_save_would_write_over_the_project(user, tmp_path):
+    saved_project(user, tmp_path)
+    user.drop(write(tmp_path / "part.csv", 1, 1, 2))
+    user.click("Add its rows to the history")  # which adds none
+    user.press("Ctrl+Y")
+    assert user.column("Weight") == [1, 2, 3]
