@@ -8,7 +8,7 @@ from typing import Any
 
 from calc_tools.model.message import LANGUAGES
 
-_FOR_COMMAND_LINE = ("read", "ask", "run", "repeat", "list", "-h", "--help", "--version")
+FOR_COMMAND_LINE = ("read", "ask", "run", "repeat", "list", "-h", "--help", "--version")
 
 
 class _DrawingOnDemand:
@@ -22,7 +22,7 @@ class _DrawingOnDemand:
 
 def main() -> int:
     words = sys.argv[1:]
-    if words and words[0] in _FOR_COMMAND_LINE:
+    if words and words[0] in FOR_COMMAND_LINE:
         gc.set_threshold(200_000)  # collecting while modules load takes a sixth of a short command's time
         from calc_tools.cli import run_command
 

@@ -1,8 +1,7 @@
 """The licences of the libraries that Kenzan runs on. The packages' builder uses this too, so it needs no Qt."""
 
 import re
-import sys
-from importlib.metadata import Distribution, PackageNotFoundError, distribution
+from importlib.metadata import Distribution, PackageNotFoundError, PackagePath, distribution
 from pathlib import Path
 
 FILE_NAME = "LICENCES.txt"
@@ -20,17 +19,20 @@ def notice(name: str, licence: str, sources: list[str], texts: list[str]) -> str
     return "\n".join(["=" * 78, name, licence, *sources, "=" * 78, "", *(f"{text.strip()}\n" for text in texts)])
 
 
+def licence_files(library: Distribution) -> list[PackagePath]:
+    return [x for x in library.files or () if x.parts[0].endswith(".dist-info") and _LICENCE_FILE.search(str(x))]
+
+
 def library_notice(library: Distribution) -> str:
-    files = [x for x in library.files or () if x.parts[0].endswith(".dist-info") and _LICENCE_FILE.search(str(x))]
-    texts = [file.read_binary().decode("utf-8", "replace").replace("\r\n", "\n") for file in files]
+    texts = [file.read_binary().decode("utf-8", "replace").replace("\r\n", "\n") for file in licence_files(library)]
     source = f"https://pypi.org/project/{library.name}/{library.version}/"
     return notice(f"{library.name} {library.version}", licence_name(library), [source], texts)
 
 
 def licences_text() -> str:
     """A package has a file that also covers Python and Qt. Any other installation bundles nothing but is told alike."""
-    packaged = Path(sys.prefix).parent / FILE_NAME
-    if Path(sys.prefix).name == "runtime" and packaged.exists():
+    runtime = Path(__file__).parents[2]
+    if runtime.name == "runtime" and (packaged := runtime.with_name(FILE_NAME)).exists():
         return packaged.read_text("utf-8-sig")
     found: dict[str, Distribution] = {}
     _add_requirements(distribution("kenzan"), found)

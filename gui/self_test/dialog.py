@@ -34,7 +34,8 @@ def offer_self_test(window: QWidget) -> None:
 class SelfTest(Dialog):
     def __init__(self, window: QWidget, path: Path) -> None:
         super().__init__(window, msg("Self-test"), 520)
-        self._path, self._older = path, self._written_at()
+        self._path = path
+        self._older = self._written_at()
         waiting = label(msg("Kenzan is checking itself. A second window opens and closes; please leave it alone."))
         self._state = stack(waiting, named(QProgressBar(maximum=0, textVisible=False), msg("Self-test")))
         self.lay_out(self._state)
