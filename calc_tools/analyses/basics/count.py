@@ -1,21 +1,24 @@
 """Counts and rates. A rate always shows its numerator and denominator."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
-from calc_tools.analyses.common.inspected import ONCE_PER_LOT, Inspected, inspection_of_row
+from calc_tools.analyses.common.condition_formulas import condition_formula
+from calc_tools.analyses.common.inspected import Inspected, defects_in, inspected_formula, read_counts, read_log
 from calc_tools.analyses.conditions import condition_in_words
-from calc_tools.analyses.data import Data
-from calc_tools.analyses.declaration import NUMBER, Analysis, Example, Param, Params, Words
+from calc_tools.analyses.data import Data, Readings
+from calc_tools.analyses.declaration import NUMBER, Analysis, Defects, Example, Param, Params, Words
 from calc_tools.model.decimals import Floats, Ints
 from calc_tools.model.display import Num, decimals_against, significant
 from calc_tools.model.message import Message, msg
 from calc_tools.model.problem import Problem
-from calc_tools.model.report import Check, Figure, Report
+from calc_tools.model.report import Check, Figure, Report, Use
 from calc_tools.model.request import Condition
+from calc_tools.model.table import Table, number_column
 from calc_tools.stats.exact import moments
 
 
@@ -31,34 +34,62 @@ class Counted:
     count: Fraction
     total: Fraction | None  # None where nothing was singled out
     row_ids: Ints
-    once_per_lot: bool
+    checks: tuple[Check, ...]
+    count_formula: str | None
+    total_formula: str | None
 
 
 def _total(values: Floats) -> Fraction:
     return moments(values).total if len(values) else Fraction(0)
 
 
-def compute(data: Data, params: CountParams) -> Counted:
+def _defects(table: Table, params: Mapping[str, Any]) -> Defects | None:
+    """With no number inspected, only a share of rows that failed is a rate of defects."""
+    tested = [table.find(str(each.get("column"))) for each in params.get("matching", ()) if isinstance(each, dict)]
+    is_rate = params.get("size") or any(column and column.kind == "mark" for column in tested)
+    return defects_in(table, params.get("value"), params) if is_rate else None
+
+
+def _rows(data: Data, params: CountParams) -> Readings:
+    """What each usable row adds to the count."""
     table = data.table
     tested = [each.column for each in params.matching if each.column and table.column(each.column).kind != "text"]
+    tested = list(dict.fromkeys(table.column(name).name for name in tested))
+    if params.value and params.size:
+        readings = read_counts(data, params.value, *(name for name in tested if name != params.value))
+        if (readings.values < 0).any():
+            raise Problem(msg("A count is negative. Correct it before a rate is calculated."))
+        return readings
     needed = [*filter(None, [params.value]), *tested]
     positions = data.complete(*needed) if needed else np.flatnonzero(~data.left_out(""))
-    hits = positions[data.matching(params.matching)[positions]]
-    counts = table.column(params.value).values if params.value else np.ones(len(table))
-    total = _total(counts[positions]) if params.matching else None
-    once_per_lot = False
+    column = table.column(params.value) if params.value else number_column("", np.ones(len(table)))
+    return Readings(column, column.values[positions], positions, table.row_ids[positions])
+
+
+def _formulas(data: Data, params: CountParams, positions: Ints) -> tuple[str | None, str | None]:
+    """Of the count, and of all that it was singled out from."""
+    for column in (data.table.column(each.column) for each in params.matching if each.column):
+        data.uses.setdefault(column.name, Use(column, positions))
+    tests = [condition_formula(data, each, positions) for each in params.matching]
+    factors = [*tests, data.placeholder(params.value)] if params.value else tests
+    whole = f"SUM({factors[-1]})" if params.value else None
+    if not params.value and params.matching and (first := params.matching[0].column):
+        whole = f"ROWS({data.placeholder(first)})"
+    if data.singled_out is not None or None in factors:
+        return None, whole
+    return f"SUMPRODUCT(1*{'*'.join(map(str, factors))})" if tests else whole, whole
+
+
+def compute(data: Data, params: CountParams) -> Counted:
+    log = read_log(data, _rows(data, params), params.size, params.inspected, params.matching)
+    rows = log.readings
+    count_formula, total_formula = _formulas(data, params, rows.positions)
+    total = _total(rows.values) if params.matching else None
     if params.size:
-        sizes = data.readings(params.size)
-        lots = [column for column in table.columns if column.role == "lot" or column.kind == "date"]
-        unsized = np.setdiff1d(hits, sizes.positions)
-        if len(unsized) and not any(np.isin(c.values[unsized], c.values[sizes.positions]).all() for c in lots[:1]):
-            text = msg("{row} has no number inspected, so no rate can be given. Fill it in or leave the row out.")
-            raise Problem(text.fill(row=data.row_name(int(unsized[0]))))
-        if (sizes.values < 0).any() or (counts[hits] < 0).any():
-            raise Problem(msg("A count is negative. Correct it before a rate is calculated."))
-        own = np.unique(inspection_of_row(data, sizes, params.inspected), return_index=True)[1]
-        total, once_per_lot = _total(sizes.values[own]), len(own) < len(sizes)
-    return Counted(_total(counts[hits]), total, table.row_ids[hits], once_per_lot)
+        total = _total(log.by(np.zeros(len(rows), np.int64)).sizes)
+        total_formula = inspected_formula(data, params.size, float(total))
+    hits = rows.row_ids[data.counted(params.matching)[rows.positions]]
+    return Counted(_total(log.counts), total, hits, log.checks, count_formula, total_formula)
 
 
 def _plain(number: Fraction) -> int | float:
@@ -69,14 +100,20 @@ def present(result: Counted, data: Data, params: CountParams) -> Report:
     conditions = tuple(condition_in_words(data.table, each, data.today) for each in params.matching)
     subject: tuple[Message | str, ...] = (*filter(None, [params.value]), *conditions) or (msg("Rows"),)
     count = _plain(result.count)
-    figures = [Figure("count", msg("Count"), count, headline=True, row_ids=result.row_ids)]
+    figures = [Figure("count", msg("Count"), count, headline=True, row_ids=result.row_ids, excel=result.count_formula)]
     verdict = msg("{name}: {value}", name=subject, value=count)
     if result.total is not None:
         rate = float(100 * result.count / result.total) if result.total else None
         decimals = decimals_against(rate, max(2, significant(rate, 2)), 0, 100) if rate is not None else 0
         total = _plain(result.total)
         figures += [
-            Figure("total", msg("Number inspected") if params.size else msg("Out of"), total, headline=True),
+            Figure(
+                "total",
+                msg("Number inspected") if params.size else msg("Out of"),
+                total,
+                headline=True,
+                excel=result.total_formula,
+            ),
             Figure("rate", msg("Rate"), rate, decimals, "%", headline=True, excel="100*{count}/{total}"),
         ]
         shown = msg("not defined") if rate is None else Num(rate, decimals, "%")
@@ -86,7 +123,7 @@ def present(result: Counted, data: Data, params: CountParams) -> Report:
     return Report(
         verdict,
         figures=tuple(figures),
-        checks=(Check("info", ONCE_PER_LOT),) if result.once_per_lot else (),
+        checks=result.checks,
         method=(msg("Rate = count / total. Singling out one kind does not shrink the total."),),
     )
 
@@ -105,9 +142,10 @@ COUNT = Analysis(
     params=CountParams,
     compute=compute,
     present=present,
+    defects=_defects,
     method="The rows that meet the conditions, or the sum of a column of counts over them; divided by all rows, or by "
     "the number inspected. A number inspected that repeats on each row of a lot counts once; where that cannot be "
-    "told, Kenzan asks.",
+    "told, Kenzan asks. Choosing or grouping by a kind of defect leaves the number inspected whole.",
     checked_against="Counts worked out from the definition in tests.",
     example=Example(
         {"defect": ["scratch", "dent", "scratch"], "count": [3, 4, 2], "inspected": [100, 200, 200]},

@@ -1,6 +1,7 @@
 """Is there a real difference? This sorts out what is compared with what; its neighbours do the tests."""
 
-from typing import Protocol
+from collections.abc import Mapping
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from calc_tools.analyses.causes.compare_lot import FEWEST_NEIGHBOURS, around, cl
 from calc_tools.analyses.causes.compare_one import against_target, matched, pairs
 from calc_tools.analyses.causes.compare_params import CompareParams
 from calc_tools.analyses.causes.compare_rates import rates
-from calc_tools.analyses.common.inputs import missing, read_together
+from calc_tools.analyses.common.inputs import missing, read_together, subset
+from calc_tools.analyses.common.inspected import defects_in, is_rate, read_counts
 from calc_tools.analyses.common.strata import (
     GROUP,
     Strata,
@@ -17,14 +19,15 @@ from calc_tools.analyses.common.strata import (
     hidden_failures,
     read_strata,
     rows_at_level,
-    subset,
 )
+from calc_tools.analyses.conditions import conditions_on
 from calc_tools.analyses.data import Data, Readings
-from calc_tools.analyses.declaration import Analysis, Example, Words
+from calc_tools.analyses.declaration import Analysis, Defects, Example, Words
 from calc_tools.model.message import msg
 from calc_tools.model.problem import NeedsInput, Problem
 from calc_tools.model.report import Report
 from calc_tools.model.request import Condition
+from calc_tools.model.table import Table
 
 
 class Comparison(Protocol):
@@ -67,15 +70,20 @@ def _lot_and_rest(strata: Strata, place: int, readings: Readings) -> Strata:
     return Strata([strata.names[place], msg("The lots around it")], [strata.parts[place], around_it])
 
 
-def _check_one_question(params: CompareParams) -> None:
+def _defects(table: Table, params: Mapping[str, Any]) -> Defects | None:
+    value = params["value"] if isinstance(params["value"], str) else None
+    return defects_in(table, value, params) if is_rate(table, value, params.get("size")) else None
+
+
+def _check_one_question(params: CompareParams, as_rates: bool) -> None:
     ways = [params.others, params.target is not None, params.focus, params.split_at, params.levels]
     with_group = params.group and (params.others or params.target is not None)
-    paired_wrongly = params.pair_by and (params.others or params.target is not None or params.size or params.focus)
-    if sum(map(bool, ways)) > 1 or with_group or paired_wrongly or (params.size and params.others):
+    paired_wrongly = params.pair_by and (params.others or params.target is not None or as_rates or params.focus)
+    if sum(map(bool, ways)) > 1 or with_group or paired_wrongly or (as_rates and params.others):
         raise Problem(msg("Choose one thing to compare with: groups, other columns, a target, one lot or a change."))
-    if params.matching and not params.size:
+    if params.matching and not as_rates:
         raise missing("size", msg("Number inspected"))
-    if params.about == "spread" and (params.target is not None or params.size):
+    if params.about == "spread" and (params.target is not None or as_rates):
         raise Problem(msg("Spreads can be compared only between groups of measurements."))
 
 
@@ -88,17 +96,26 @@ def _side_by_side(data: Data, params: CompareParams) -> Comparison:
 
 
 def compute(data: Data, params: CompareParams) -> Comparison:
-    _check_one_question(params)
+    counted = is_rate(data.table, params.value, params.size)
+    _check_one_question(params, counted)
     if params.paired and len(params.others) != 1 and not params.pair_by:
         text = msg("Pairs need two columns side by side, or two groups and the column that names each piece.")
         raise NeedsInput(text, "pair_by" if params.group else "others")
     if params.others:
         return _side_by_side(data, params)
     group = None if params.target is not None else _group_column(data, params)
-    beside = [name for name in (group, params.size, params.pair_by) if name]
-    readings = read_together(data, [params.value], beside, at_least=1 if params.size else 2)[0]
+    beside = [name for name in (group, params.pair_by) if name]
+    readings = (
+        read_counts(data, params.value, *beside)
+        if counted
+        else read_together(data, [params.value], beside, at_least=2)[0]
+    )
+    if group and (kinds := conditions_on(data.table, params.matching, [group])):
+        readings = subset(readings, data.matching(kinds)[readings.positions])
+        if not len(readings):
+            raise Problem(msg("Not one defect is counted in this period, so there is nothing to compare."))
     passes_and_fails = params.method == "auto" and params.about == "level" and not params.pair_by
-    as_rates = bool(params.size) or (passes_and_fails and bool(group) and bool(np.isin(readings.values, (0, 1)).all()))
+    as_rates = counted or (passes_and_fails and bool(group) and bool(np.isin(readings.values, (0, 1)).all()))
     if group is None:
         strata = Strata([params.value], [readings])
         if params.target is not None and not as_rates:
@@ -117,7 +134,7 @@ def compute(data: Data, params: CompareParams) -> Comparison:
         text = msg("{column} has only one group here: {name}. Choose rows that hold two or more.")
         raise NeedsInput(text.fill(column=group, name=strata.names[0]), "levels" if params.levels else "group")
     if as_rates:
-        return rates(data, strata, params)
+        return rates(data, strata, group, params)
     if params.pair_by and len(strata) != 2:
         raise NeedsInput(msg("Pairs need exactly two groups. Choose two."), "levels")
     if params.pair_by and params.about == "level":
@@ -143,13 +160,15 @@ COMPARE = Analysis(
     params=CompareParams,
     compute=compute,
     present=lambda comparison, data, params: comparison.report(data),
+    defects=_defects,
     method="All tests are two-sided at 5%. Against a target or in pairs: the t test; two columns filled in the same "
     "rows count as pairs. Two groups: Welch's t test, with the classical F. Several: one-way ANOVA from exact sums "
     "with Tukey–Kramer pairs (up to 50 groups), or Welch's ANOVA with Games–Howell pairs when Levene's test about the "
     "medians finds unequal spreads. Levene's test also leads a comparison of spreads, with the F test beside it. When "
     "the residuals' skewness g exceeds 1 and 2.6 standard errors and a group has under 25 g² readings, a rank test "
     "leads: Wilcoxon, Mann–Whitney (Hodges–Lehmann shift, interval by the normal approximation) or Kruskal–Wallis "
-    "(Dunn, Holm). Rates: exact binomial, Fisher or chi-square, with Clopper–Pearson and Newcombe intervals, widened "
+    "(Dunn, Holm). Rates, of counts or of pass and fail marks: "
+    "exact binomial, Fisher or chi-square, with Clopper–Pearson and Newcombe intervals, widened "
     "(quasi-binomial) when rows scatter more than sampling explains at 1%. One lot: its mean against the 95% "
     "prediction interval of the means of five lots on each side; with under three neighbours, as two groups. With a "
     "spec, each group shows its count out of spec and, from 20 readings, Ppk.",

@@ -44,7 +44,7 @@ _METHODS = {
 
 
 class CompareParams(Params):
-    value: Annotated[str, Param(msg("Measurement, or number defective"), NUMBER, each=True)]
+    value: Annotated[str, Param(msg("Measurement, or number defective"), NUMBER, each=True, or_marks=True)]
     group: Annotated[str | None, Param(GROUP, ANY_KIND, words=GROUP_WORDS)] = None
     levels: Annotated[tuple[str, ...], Param(msg("Only these groups"), levels_of="group")] = ()
     others: Annotated[tuple[str, ...], Param(msg("Or other columns to compare with"), NUMBER)] = ()

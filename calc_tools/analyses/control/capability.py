@@ -16,6 +16,7 @@ from calc_tools.analyses.control.capability_verdict import (
     verdict,
 )
 from calc_tools.analyses.control.chart_marks import PanelStyle, control_charts, left_out_mark
+from calc_tools.analyses.control.doubts import mixture_checks
 from calc_tools.analyses.control.probability import fitted_curve, probability_chart
 from calc_tools.analyses.control.samples import (
     MEASUREMENT,
@@ -224,6 +225,7 @@ def present(result: Capability, data: Data, params: CapabilityParams) -> Report:
             *([replace(now, level="warning")] if now else []),
             stability,
             shape,
+            *mixture_checks(data, sample),
             *([] if censored else [amount_check(result, conventions)]),
             *(other_sigma_check(result, conventions) if graded else []),
             *result.checks,

@@ -11,8 +11,9 @@ from calc_tools.analyses.control.chart_figures import decimals_of, figures_of, p
 from calc_tools.analyses.control.chart_kinds import CHARTS
 from calc_tools.analyses.control.chart_marks import PanelStyle, control_charts, left_out_mark, points_mark, remarks
 from calc_tools.analyses.control.chart_params import ChartParams
-from calc_tools.analyses.control.chart_setup import Charted, JointSample, compute
+from calc_tools.analyses.control.chart_setup import Charted, JointSample, compute, defects
 from calc_tools.analyses.control.counts import BINOMIAL, CountSample
+from calc_tools.analyses.control.doubts import gauge_checks, mixture_checks
 from calc_tools.analyses.control.samples import Sample, sigma_in_words
 from calc_tools.analyses.control.signals import ENOUGH_POINTS, STABILITY_METHOD, STATISTICS, Signals, rules_in_words
 from calc_tools.analyses.control.specs import checked
@@ -31,7 +32,7 @@ _ROW_BOUND = ("baseline", "stage_rows", "stage_from")
 _METHODS = {
     "xbar_r": msg("Limits = mean ± 3σ/√n. Range chart: (d2 ± 3·d3)·σ, not under 0."),
     "xbar_s": msg("Limits = mean ± 3σ/√n. s chart: (c4 ± 3√(1 − c4²))·σ, not under 0."),
-    "median_r": msg("Limits = mean of the medians ± 3·m3·σ/√n. Range chart: (d2 ± 3·d3)·σ, not under 0."),
+    "median_r": msg("Limits = mean ± 3·m3·σ/√n. Range chart: (d2 ± 3·d3)·σ, not under 0."),
     "imr": msg("Limits = mean ± 3σ. Moving-range chart: up to (d2 + 3·d3)·σ. No moving range spans a blank."),
     "p": msg("p̄ = all defectives / all inspected. Limits = p̄ ± 3√(p̄(1 − p̄)/n), within 0 and 1."),
     "np": msg("p̄ = all defectives / all inspected. Limits = n·p̄ ± 3√(n·p̄(1 − p̄)), within 0 and n."),
@@ -120,7 +121,7 @@ def _checks(result: Charted, params: ChartParams) -> list[Check]:
     if len(stages) > 1:
         checks.append(Check("info", msg("Each stage has its own limits. The figures are those of the last stage.")))
     if isinstance(sample, Sample):
-        checks += _measurement_checks(sample, params)
+        checks += *_measurement_checks(sample, params), *gauge_checks(sample, stages[-1].process)
     elif isinstance(sample, CountSample):
         checks += _count_checks(result, sample)
     return checks
@@ -192,10 +193,14 @@ def present(result: Charted, data: Data, params: ChartParams) -> Report:
     )
     recent = recent_points(data.table, timeline)
     period, now = signals.whole_period(name), signals.in_latest(name, recent)
-    lead, checks = now or period, [*([period] if now else []), *_checks(result, params)]
+    mixed = mixture_checks(data, sample) if isinstance(sample, Sample) else []
+    lead, checks = now or period, [*([period] if now else []), *mixed, *_checks(result, params)]
     listed = signals.table(data.table, recent, decimals_of(result))
     listed = _with_causes(listed, sample) if isinstance(sample, JointSample) else listed
     unseen = any(check.level == "bad" for check in checks) or any(use.censored for use in data.uses.values())
+    if mixed and lead.level in ("good", "info"):
+        lead = replace(mixed[0], text=msg("{finding} {advice}", finding=lead.text, advice=mixed[0].text))
+        checks.remove(mixed[0])
     return Report(
         lead.text,
         "warning" if lead.level in ("good", "info") and unseen else lead.level,
@@ -234,6 +239,7 @@ CONTROL_CHART = Analysis(
     row_bound=_ROW_BOUND,
     compute=compute,
     present=present,
+    defects=defects,
     method="X̄-R, X̄-s, median-R, individuals, p, np, c, u, Laney p′ and u′, EWMA, CUSUM and Hotelling's T². Three-sigma "
     "limits from R̄/d2, s̄/c4 or MR̄/d2 with unrounded constants; from all data, a baseline, each stage, or as typed. "
     "Default rules: beyond a limit, nine on one side, six rising or falling. The verdict on the whole period allows "

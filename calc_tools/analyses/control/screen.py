@@ -283,14 +283,18 @@ SCREEN = Analysis(
     title=msg("Overview of all characteristics"),
     question=msg("Which characteristics need attention?"),
     words=Words(
-        ja="全項目, 全特性, 全寸法, すべての項目, 全ての項目, 全部の項目, 一覧, 一覧表, 概要, 全体像, 全体の状況, "
-        "一括判定, 一括チェック, スクリーニング, 要注意, 危ない項目, 悪い項目, 問題のある項目, 問題ある, 問題ない, "
-        "大丈夫, 今日の状況, Cpk一覧, 工程能力一覧, 月報",
-        en="overview, screen, screening, all characteristics, all dimensions, every characteristic, every dimension, "
-        "needs attention, need attention, anything wrong, any problems, what should i look at, worst characteristics, "
-        "health check, dashboard, scorecard, cpk table, capability table, capability summary, monthly report",
+        ja="全項目, 全特性, 全寸法, すべての項目, 全ての項目, 全部の項目, 一覧, 一覧表, 概要, 全体像, "
+        "全体の状況, 一括判定, 一括チェック, スクリーニング, 要注意, 危ない項目, 悪い項目, 問題のある項目, "
+        "問題ある, 問題ない, 大丈夫, 今日の状況, Cpk一覧, 工程能力一覧, 月報, 危ない, 危なそう, 怪しい, "
+        "気を付ける, 異常はない, 異常ない, 異常はある",
+        en="overview, screen, screening, all characteristics, all dimensions, every characteristic, "
+        "every dimension, needs attention, need attention, anything wrong, any problems, "
+        "what should i look at, worst characteristics, health check, dashboard, scorecard, cpk table, "
+        "capability table, capability summary, monthly report, at risk, worry about, any issues, "
+        "anything unusual, how are we doing",
         ko="전체 항목, 모든 항목, 전 항목, 모든 치수, 전체 특성, 개요, 전체 현황, 현황, 일람, 한눈에, 스크리닝, "
-        "일괄 판정, 주의 항목, 문제 있는 항목, 문제 있, 문제 없, 괜찮, Cpk 현황, Cpk 표, 공정능력 현황, 월보",
+        "일괄 판정, 주의 항목, 문제 있는 항목, 문제 있, 문제 없, 괜찮, Cpk 현황, Cpk 표, 공정능력 현황, "
+        "월보, 위험한, 이상 없, 주의할",
     ),
     params=ScreenParams,
     compute=compute,

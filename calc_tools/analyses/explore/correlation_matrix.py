@@ -7,8 +7,7 @@ from typing import Annotated, Literal
 import numpy as np
 
 from calc_tools.analyses.common.evidence import NOT_A_CAUSE, p_column
-from calc_tools.analyses.common.inputs import require_distinct
-from calc_tools.analyses.common.strata import subset
+from calc_tools.analyses.common.inputs import require_distinct, subset
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import NUMBER, Analysis, Choice, Example, Param, Params, Words
 from calc_tools.analyses.explore.scatter import CORRELATION, points_chart

@@ -252,10 +252,12 @@ GAGE_RR = Analysis(
     question=msg("Can this gauge tell the parts apart, whoever uses it?"),
     words=Words(
         ja="ゲージR&R, ゲージRR, GRR, GR&R, R&R, MSA, 測定システム解析, 測定システム分析, 繰返し性, 繰り返し性, "
-        "再現性, 測定誤差, 測定のばらつき, ndc",
-        en="gage r&r, gauge r&r, gage rr, gauge rr, grr, gr&r, r&r, msa, measurement system analysis, repeatability, "
-        "reproducibility, gauge study, gage study, measurement error, ndc",
-        ko="게이지 R&R, 게이지 RR, GRR, R&R, MSA, 측정시스템 분석, 측정 시스템 분석, 반복성, 재현성, 측정 오차, ndc",
+        "再現性, 測定誤差, 測定のばらつき, ndc, 測定器は大丈夫, 測定器は信頼, 測定は信頼",
+        en="gage r&r, gauge r&r, gage rr, gauge rr, grr, gr&r, r&r, msa, measurement system analysis, "
+        "repeatability, reproducibility, gauge study, gage study, measurement error, ndc, gauge any good, "
+        "gage any good, gauge good enough, trust the gauge, trust my gauge, trust the gage",
+        ko="게이지 R&R, 게이지 RR, GRR, R&R, MSA, 측정시스템 분석, 측정 시스템 분석, 반복성, 재현성, 측정 오차, "
+        "ndc, 측정기는 괜찮, 측정기 믿을",
     ),
     params=GageParams,
     compute=compute,

@@ -197,8 +197,10 @@ SAMPLE_SIZE = Analysis(
     words=Words(
         ja="サンプルサイズ, 必要サンプル数, 必要なサンプル数, 必要n数, 必要なn数, 何個測れば, 何個必要, 何個取れば, "
         "検出力, 標本サイズ",
-        en="sample size, how many samples, how many pieces do i need, how many parts do i need, power analysis, "
-        "power calculation, statistical power, required samples",
+        en="sample size, how many pieces do i need, how many parts do i need, power analysis, "
+        "power calculation, statistical power, required samples, how many samples do i need, "
+        "how many samples do we need, how many samples are needed, how many samples should, "
+        "how many samples to",
         ko="샘플 크기, 표본 크기, 필요 샘플 수, 필요한 샘플 수, 필요 시료 수, 몇 개 측정해야, 몇 개 필요, 검정력",
     ),
     params=SampleSizeParams,

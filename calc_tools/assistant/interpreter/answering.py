@@ -5,7 +5,8 @@ from dataclasses import replace
 from calc_tools.assistant.answer import Answer, Context
 from calc_tools.assistant.interpreter.arithmetic import formula_in
 from calc_tools.assistant.interpreter.explaining import examples, explanation
-from calc_tools.assistant.interpreter.lexicon import analysis_names, vocabulary
+from calc_tools.assistant.interpreter.headers import column_holding
+from calc_tools.assistant.interpreter.lexicon import Declared, analysis_names, vocabulary
 from calc_tools.assistant.interpreter.mentions import Mention, find_mentions
 from calc_tools.assistant.interpreter.running import run_all
 from calc_tools.assistant.interpreter.scene import Scene, Unclear
@@ -13,7 +14,7 @@ from calc_tools.assistant.interpreter.text import normalise
 from calc_tools.assistant.interpreter.typed_questions import about_typed_numbers
 from calc_tools.assistant.interpreter.understanding import Understood, mentions_in, understand
 from calc_tools.model.message import msg
-from calc_tools.model.problem import Progress, no_progress
+from calc_tools.model.problem import Problem, Progress, no_progress
 from calc_tools.model.request import Request
 from calc_tools.model.table import Table, table_of
 
@@ -36,6 +37,8 @@ def answer(question: str, context: Context, progress: Progress = no_progress) ->
         understood, typed = interpret(scenes)
     except Unclear as unclear:
         return Answer("needs_input", (unclear.message,), options=unclear.options, draft=unclear.draft)
+    except Problem as problem:  # a follow-up to a column that has since been renamed
+        return Answer("needs_input", (problem.message,))
     if not understood.requests:
         return _without_requests(understood, context)
     new_tables = (typed,) if typed else ()
@@ -77,6 +80,10 @@ def _misfit(scene: Scene, mentions: list[Mention]) -> tuple[int, int, bool]:
         for each in mentions
     )
     named = sum(2 * ("table" in each) + (each.has("column", "level") and "filler" not in each) for each in mentions)
+    asks_of_defects = any(
+        each.has("defects", "defect_rate") or Declared("pareto") in each.get("analysis", ()) for each in mentions
+    )
+    named += asks_of_defects and column_holding(scene.table, "defects") is not None
     follows_up = bool(scene.previous) and not any("analysis" in each for each in mentions)
     return unexplained, -named, not follows_up
 

@@ -8,8 +8,7 @@ from calc_tools.analyses.registry import find_analysis
 from calc_tools.assistant.interpreter.clauses import Clause
 from calc_tools.assistant.interpreter.lexicon import Declared
 from calc_tools.assistant.interpreter.mentions import Mention
-from calc_tools.assistant.interpreter.scene import Unclear
-from calc_tools.model.message import msg
+from calc_tools.assistant.interpreter.scene import ONE_STEP, Unclear
 
 Heads = dict[Mention, Declared]  # the words that ask for something, and what each asks for
 _EVERYDAY = ("describe", "count", "rank")
@@ -17,6 +16,7 @@ _TESTS = ("normality", "control_chart", "outliers", "compare")
 _SAYS_SPEC = re.compile("(?i)spec|toler|規格|公差|규격|공차|스펙")
 # Analyses that single out rows. "The mean of the outliers" is not answered by them, nor by the mean of all rows.
 _SINGLING_OUT = ("spec_check", "outliers")
+_LONGEST_QUOTE = 60
 _AND = ("and",)
 _BEYOND_COMMA = ("and", "also", "stop")
 
@@ -32,6 +32,7 @@ def choose(clause: Clause) -> Heads:
             del heads[mention]
             if "column" not in mention:
                 clause.used.add(mention)
+    _judge_by_spare_spec(clause, heads)
     clause.used.update(heads)
     return heads
 
@@ -73,8 +74,11 @@ def _has_choice(named: Declared) -> bool:
 
 def _count_against_spec(clause: Clause, heads: Heads) -> None:
     """With a spec at hand, "how many" is about that spec, whatever word is used for failing it."""
-    has_spec = clause.having("written") or (clause.having("spec") and clause.having("bounds", "setting"))
-    if has_spec and all(named.analysis in ("count", "spec_check", "describe") for named in heads.values()):
+    if (
+        clause.gives_spec
+        and (clause.having("bounds", "setting"))
+        and all(named.analysis in ("count", "spec_check", "describe") for named in heads.values())
+    ):
         heads.update({each: Declared("spec_check") for each, named in heads.items() if named.analysis == "count"})
 
 
@@ -136,6 +140,13 @@ def _spec_as_condition(clause: Clause, heads: Heads) -> None:
             del heads[mention]
 
 
+def _judge_by_spare_spec(clause: Clause, heads: Heads) -> None:
+    """A spec that comes with a control chart judges the readings, since the chart itself takes none."""
+    names = {named.analysis for named in heads.values()}
+    if names == {"control_chart"} and (written := clause.having("written")):
+        heads[written[0]] = Declared("spec_check")
+
+
 class _Rivalry:
     """One head against the others of its clause."""
 
@@ -182,7 +193,8 @@ class _Rivalry:
     def general_gives_way(self) -> bool:
         if self.named.analysis == "compare":  # it compares means and spreads; anything else is shown for each group
             return not all(
-                any(option.analysis == "compare" for option in (named, *each.get("choice", ())))
+                "defect_rate" in each
+                or any(option.analysis == "compare" for option in (named, *each.get("choice", ())))
                 for each, named in self.exact.items()
             )
         is_slight = self.mention.has("filler", "all_columns")
@@ -192,7 +204,7 @@ class _Rivalry:
         if self.special or self.asks("spec_check"):
             return True
         if "rate" in self.mention:
-            return False
+            return bool(self.asks("compare"))
         if self.asks("rank") and not self.clause.having("group", "which"):
             return True
         figures = [each for each in self.asks("describe") if each in self.exact]
@@ -203,6 +215,9 @@ class _Rivalry:
         """A table of all groups, or a Pareto chart, shows which is highest."""
         if self.asks("count") and self.clause.having("group", "which"):
             return True
+        is_comparative = not self.mention.has("sort", "how_many") and not self.clause.having("most", "number")
+        if is_comparative and self.asks("scatter", "regression"):
+            return True  # 「多いほど高い？」
         if not any(map(self.is_near, (*self.special, *self.asks("compare")))):
             return False
         return bool(self.clause.having("group")) or not (self.asks(*_SINGLING_OUT) or "how_many" in self.mention)
@@ -216,6 +231,5 @@ class _Rivalry:
             return True
         near = [named.analysis for each, named in self.special.items() if self.is_near(each)]
         if figure not in ("sum", "n") and any(name in _SINGLING_OUT for name in near):
-            text = msg("Ask for these one at a time: “{text}” of singled-out rows cannot be given.")
-            raise Unclear(text.fill(text=self.mention.text))
+            raise Unclear(ONE_STEP.fill(text=self.clause.scene.text[:_LONGEST_QUOTE]))
         return bool(near) and figure in ("mean", "sum", "n", "sd")

@@ -69,6 +69,11 @@ class Clause:
         return {each["column"] for each in self.subjects}
 
     @property
+    def gives_spec(self) -> bool:
+        named = {each.parameter for mention in self.having("setting") for each in mention["setting"]}
+        return bool(self.having("written", "spec") or named & {"lsl", "usl"})
+
+    @property
     def asked(self) -> set[Declared]:
         return {each for mention in self.firmly("analysis") for each in mention["analysis"]}
 

@@ -114,7 +114,7 @@ def _fill_categories(draft: Draft, mentions: list[Mention]) -> None:
             draft.params["period"] = grouping.period
         elif draft.has_given(column):
             pass
-        elif "group" in mention or _may_stand_for_each(draft, column):
+        elif "group" in mention or _may_stand_for_each(draft, mention, column):
             draft.by.append(grouping)
         else:
             continue
@@ -132,11 +132,14 @@ def _takes(draft: Draft, parameter: Parameter, column: Column, grouping: Groupin
     return in_time_order and (bool(draft.parameter("chart")) or not is_each)
 
 
-def _may_stand_for_each(draft: Draft, column: Column) -> bool:
+def _may_stand_for_each(draft: Draft, mention: Mention, column: Column) -> bool:
     """A bare "line" can mean each line, but "how many lots" is no count for each lot."""
     if draft.clause.having("stratify", "which", "order", "sort", "separately"):
         return True
-    return draft.analysis.name != "count" and column.role != "remark" and column.kind != "date"
+    leads_to_question = draft.clause.next_to(mention, 1, "analysis", "column") is not None
+    is_plural = mention.text.endswith("s") or draft.clause.next_to(mention, -1, "analysis") is not None
+    is_category = column.role != "remark" and column.kind != "date"
+    return draft.analysis.name != "count" and is_category and (leads_to_question or is_plural)
 
 
 def _fill_by_header(draft: Draft) -> None:

@@ -6,7 +6,8 @@ from itertools import takewhile
 from calc_tools.assistant.answer import Option
 from calc_tools.assistant.interpreter.categories import no_such_category
 from calc_tools.assistant.interpreter.clauses import Clause
-from calc_tools.assistant.interpreter.mentions import Mention
+from calc_tools.assistant.interpreter.lexicon import idle_words
+from calc_tools.assistant.interpreter.mentions import Mention, find_mentions
 from calc_tools.assistant.interpreter.negation import asks_politely
 from calc_tools.assistant.interpreter.scene import Unclear, is_measured
 from calc_tools.assistant.interpreter.text import is_hiragana
@@ -15,13 +16,33 @@ from calc_tools.model.request import Request
 
 _NOUN_IN_KANA = re.compile("[ぁ-ゖ]*(の[ひ日分ぶと時]|だけ|のみ|で[。、]?$|のは?[。?]?$)")
 _KOREAN_REQUEST = re.compile(r"[가-힣]* ?(줘요?|주세요|줄래요?|주십시오|주실래요|주라|봐요?)[.?!~]*$")
+_MARKERS = {
+    "cause_before", "cause_after", "effect_after", "into_before", "into_after", "each_before", "each_after", "until",
+    "between", "cue", "choice", "identifier_before", "counter", "meaning", "help", "aside",
+}  # fmt: skip
 _INSIDE_WORD = re.compile("[가-힣]{2}|[一-鿿]{2}")
 _LONGEST_CODE, _LONGEST_QUOTE, _MOST_QUOTED = 20, 60, 4
 
 
 def leftovers_of(clause: Clause) -> list[Mention]:
     left = [each for each in clause.mentions if each not in clause.used and not each.is_idle]
-    return [each for each in left if not _is_manner(each, clause)]
+    left = [each for each in left if not _is_manner(each, clause) and not _is_spare_grammar(each)]
+    return left or [each for each in clause.having("only") if _restricts_to_nothing(each, clause)]
+
+
+def _is_spare_grammar(mention: Mention) -> bool:
+    """A phrase such as 「에 대한」 that found nothing to mark, and is made of mere filler."""
+    is_marker = bool(mention.senses) and mention.senses.keys() <= _MARKERS
+    return is_marker and all("filler" in each for each in find_mentions(mention.text, [idle_words()]))
+
+
+def _restricts_to_nothing(only: Mention, clause: Clause) -> bool:
+    """In "only the painted ones" every word is filler, and yet some rows are meant."""
+    if clause.having("condition", "bounds", "judged", "setting") or only in clause.used:
+        return False
+    before = [each for each in clause.beside(only, -1) if "verb" not in each][: 1 if only.text.isascii() else 2]
+    after = [each for each in clause.beside(only, 1) if only.text.isascii() and not each.has("stop", "comma", "and")]
+    return not any(each in clause.used for each in after or before)
 
 
 def _is_manner(mention: Mention, clause: Clause) -> bool:
@@ -41,9 +62,10 @@ def _is_manner(mention: Mention, clause: Clause) -> bool:
 
 
 def asked_back(left: list[Mention], clause: Clause, requests: list[Request]) -> Unclear:
-    if len(left) <= 2 and (asked := _as_category(left, clause)):
+    codes = [each for each in left if "column" not in each]
+    if 0 < len(codes) <= 2 and (asked := _as_category(codes, clause)):
         return asked
-    scene, draft, pieces = clause.scene, next(iter(requests), None), _pieces(left, clause)
+    scene, draft, pieces = clause.scene, next(iter(requests), None), _pieces(left[:_LONGEST_QUOTE], clause)
     lacks_column = draft is not None and draft.analysis != "count" and not clause.measured
     names = tuple(column.name for column in scene.table.columns if is_measured(column))[:30]
     if len(pieces) == 1 and lacks_column and names and (not left[0].senses or "quantity" in left[0]):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from calc_tools.analyses.declaration import AnyAnalysis, Words
 from calc_tools.analyses.registry import ANALYSES, find_analysis
 from calc_tools.assistant.interpreter.text import key_of
-from calc_tools.model.message import LANGUAGES
+from calc_tools.model.message import LANGUAGES, Translator
 
 Senses = dict[str, Any]  # by kind of word
 _FOLDER = Path(__file__).parent / "words"
@@ -124,12 +124,19 @@ def phrases_of(words: Words) -> Iterator[str]:
     return (phrase for language in LANGUAGES for phrase in words.of(language))
 
 
+def _own_phrases(analysis: AnyAnalysis) -> Iterator[str]:
+    """Its title and its question, as the window shows them."""
+    shown = (Translator(language)(text) for language in LANGUAGES for text in (analysis.title, analysis.question))
+    phrases = (phrase.rstrip("?？.。") for phrase in shown)
+    return (phrase for phrase in phrases if key_of(phrase) not in vocabulary().senses)
+
+
 @cache
 def analysis_names() -> Lexicon:
     """The words that ask for an analysis."""
     lexicon = Lexicon(no_plurals=_written_out())
     for analysis in ANALYSES:
-        for phrase in phrases_of(analysis.words):
+        for phrase in (*phrases_of(analysis.words), *_own_phrases(analysis)):
             lexicon.gather(phrase, "analysis", Declared(analysis.name))
     for analysis in ANALYSES:
         for parameter in analysis.parameters:

@@ -18,11 +18,12 @@ _NUMBER = r"[0-9]+(?:\.[0-9]+)?"
 _OFFSETS = re.compile(
     rf"{_NUMBER} ?\(?(?:\+{_NUMBER}(?: ?/ ?| ?(?=-)| (?=0(?![.\d])))[-+]?{_NUMBER}|-{_NUMBER} ?/ ?[-+]{_NUMBER})\)?"
 )
-_UNIT_WORDS = {
+UNIT_WORDS = {
     "mm": "ミリ 밀리 미리 millimeter millimetre", "μm": "ミクロン 마이크론 미크론 micron", "cm": "センチ 센티",
     "g": "グラム 그램 gram", "kg": "キログラム kilogram", "%": "パーセント 퍼센트 프로 percent", "in": "inch inche",
 }  # fmt: skip
-_UNITS = {word: unit for unit, words in _UNIT_WORDS.items() for word in words.split()}
+_UNITS = {word: unit for unit, words in UNIT_WORDS.items() for word in words.split()}
+_BY_ORDER: dict[str, Operator] = {"highest": "over", "lowest": "under"}
 OPPOSITES: dict[Operator, Operator] = {
     "is": "is_not", "between": "not_between", "over": "at_most", "at_least": "under",
     "is_not": "is", "not_between": "between", "at_most": "over", "under": "at_least",
@@ -99,8 +100,20 @@ def _two_limits(word: Mention, first: Mention, _: Mention, last: Mention) -> Sen
 
 def _said_of(word: Mention, number: Mention) -> Senses | None:
     """ "Must not exceed 5" is a spec as well as a bound."""
-    bound = _bound(word["bound_before"], number)
-    return bound and bound | ({"spec": True} if "spec" in word else {})
+    bound = _bound(word.get("bound_before") or word["bound_after"], number)
+    return bound and bound | {kind: word[kind] for kind in ("spec", "part") if kind in word}
+
+
+def _compared(word: Mention, number: Mention) -> Senses | None:
+    """As in "warmer than 24" and 「24より高かった」."""
+    op = _BY_ORDER.get(word["order"])
+    bound = _bound(op, number) if op and "sort" not in word else None
+    return bound and bound | {kind: word[kind] for kind in ("part",) if kind in word}
+
+
+def _restated(word: Mention, bounds: Mention) -> Senses | None:
+    """「최소 5.2 이상」 says one thing twice."""
+    return bounds.senses | {"spec": True} if [each.op for each in bounds["bounds"]] == [word["limit_word"]] else None
 
 
 def _tolerance(nominal: Mention, _: Mention, tolerance: Mention) -> Senses | None:
@@ -154,6 +167,7 @@ UNITS: list[Rule] = [("number .unit", _with_unit), ("number .counter", _counted)
 def limit_rules(about_specs: bool) -> list[Rule]:
     """Only where specs are spoken of does "max 5" set a limit."""
     as_limits: list[Rule] = [
+        ("limit_word .bounds", _restated),
         ("limit_word number", lambda word, number: _limit(word, number)),
         (
             "limit_word .column number",
@@ -168,7 +182,9 @@ def limit_rules(about_specs: bool) -> list[Rule]:
         ("between? number .to .number until?", lambda _, first, to, last, until: _bound("between", first, last)),
         ("between .number .and .number until?", lambda _, first, word, last, until: _bound("between", first, last)),
         ("number .and .number until", lambda first, _, last, until: _bound("between", first, last)),
-        ("number bound_after", lambda number, word: _bound(word["bound_after"], number)),
+        ("number bound_after", lambda number, word: _said_of(word, number)),
+        ("number .than order", lambda number, _, word: _compared(word, number)),
+        ("order .than .number", lambda word, _, number: _compared(word, number)),
         ("bound_before .number", _said_of),
         ("spec|outside number .and|comma .number", _two_limits),
         ("bounds .and|or|comma? .bounds", _both_sides),
@@ -176,6 +192,7 @@ def limit_rules(about_specs: bool) -> list[Rule]:
             "cue number",
             lambda cue, number: _setting(cue, number) if cue.text.isascii() or "filler" not in cue else None,
         ),
+        ("cue .only .comma? number", lambda cue, _, __, number: _setting(cue, number)),  # a lower limit only, 34
         ("number cue", lambda number, cue: _setting(cue, number)),
         *(as_limits if about_specs else ()),
         ("bounds .and|or|comma? .bounds", _both_sides),

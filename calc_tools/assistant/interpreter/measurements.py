@@ -50,7 +50,7 @@ def _otherwise_named(draft: Draft) -> list[Mention]:
     loose = [
         each
         for each in draft.clause.having("column", "part")
-        if each not in draft.tested and not each.has("group", "rate", "cases")
+        if each not in draft.tested and not each.has("group", "rate", "cases", "bounds")
         if any(map(is_measured, draft.columns(each)))
     ]
     plain = [each for each in loose if "analysis" not in each and (each not in draft.heads or "order" in each)]
@@ -103,13 +103,13 @@ def _effect(draft: Draft, mentions: list[Mention], result: Parameter) -> Mention
 
 
 def _effect_score(draft: Draft, mention: Mention, result: Parameter, is_first: bool) -> int:
-    before, after = list(draft.clause.beside(mention, -1))[:2], list(draft.clause.beside(mention, 1))[:1]
+    before, after = list(draft.clause.beside(mention, -1))[:4], list(draft.clause.beside(mention, 1))[:1]
     if any(result in draft.cued(each) for each in before + after if not each.has(*GRAMMAR)):
         return 4
     if any("cause_before" in each and each.text.lower().endswith(" of") for each in before):
         return -3  # "the effect of X", "as a function of X"
     ends_list = any("and" in each for each in before)
-    is_effect = any("effect_before" in each for each in before) or (not ends_list and _any(after, "effect_after"))
+    is_effect = _any(before, "effect_before") or (not ends_list and _any(after, "effect_after"))
     # The first "on" of "a regression on weight against torque" marks nothing.
     is_cause = (_any(before, "cause_before") and not is_first) or _any(after, "cause_after")
     return 2 if is_effect else -is_cause

@@ -12,7 +12,7 @@ from calc_tools.assistant.interpreter.text import GAP, fold, is_hangul, is_hirag
 from calc_tools.model.units import UNIT
 
 # The cheapest cut wins, so few long phrases beat many short ones, and the sheet's own names beat the vocabulary.
-_COSTS = {"column": 0.8, "level": 0.85, "analysis": 0.9, "number": 0.95}
+_COSTS = {"column": 0.8, "level": 0.85, "analysis": 0.9, "number": 0.95, "cue": 0.97}
 _PHRASE, _ACROSS_SPACE, _ENDING, _UNKNOWN = 1.0, 0.9, 1.2, 8.0
 _UNIT = re.compile(rf" ?(?![ぁ-힣])({UNIT})(?![A-Za-z])")  # units in words are in the vocabulary
 _PARTICLES = "のはがをにでともやへ"

@@ -13,7 +13,7 @@ _CLOSING = re.compile(
 _IS = re.compile(r"は|が|だと|なら|ならば|た?ら|ものは|이?면|[은는]|(is|are|counts as)( a)?")
 
 
-def negation_rules(text: str) -> list[Rule]:
+def negation_rules(text: str, about_specs: bool) -> list[Rule]:
     def called_failing(bounds: Mention, word: Mention) -> Senses | None:
         """「5以上はNG」 and "anything over 5 is a reject" give the spec."""
         says_so = "spec" not in bounds and _IS.fullmatch(text[bounds.end : word.start].strip())
@@ -31,6 +31,7 @@ def negation_rules(text: str) -> list[Rule]:
         ("bounds outside|defects", called_failing),
         ("bounds|inside|outside negative", denied_after),
         ("negative bounds|inside|outside", denied_before),
+        ("condition .set_aside", lambda phrase, _: None if about_specs else _negated(phrase, reach=-1)),  # take B out
         ("not_before|unequal condition|bounds|inside|outside", lambda _, phrase: _negated(phrase, reach=1)),
         ("condition|bounds|inside|outside not_after", lambda phrase, _: _negated(phrase, reach=-1)),
     ]

@@ -14,6 +14,8 @@ _DIGITS = re.compile(
     rf"{_SIGN}(?:{_GROUPED}|[0-9]+(?:\.[0-9]+)?|(?<![\w.])\.[0-9]+)(?:[eE][-+]?[0-9]{{1,3}}(?![0-9]))?"
 )
 
+_LARGEST_POWER = 300  # of ten; beyond it a number would not survive as a float
+
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
     "eighteen nineteen"
@@ -83,7 +85,8 @@ class Numeral(NamedTuple):
 def numerals(text: str) -> Iterator[Numeral]:
     """Every stretch of normalised text that could be a number. They may overlap."""
     for found in _DIGITS.finditer(text):
-        if (value := read_number(re.sub("マイナス|마이너스 ?", "-", found[0]))) is not None:
+        value = read_number(re.sub("マイナス|마이너스 ?", "-", found[0]))
+        if value is not None and abs(value.adjusted()) <= _LARGEST_POWER:
             yield Numeral(*found.span(), value)
     for found in _IN_ENGLISH.finditer(text):
         yield Numeral(*found.span(), _english(found[0].lower()), True)

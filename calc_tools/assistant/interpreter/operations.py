@@ -115,7 +115,7 @@ class Operations:
             ("term .of .term .times_after", lambda first, _, second, __: _binary(first, "*", second)),
             ("term factor", lambda term, factor: _term(f"{_tight(term)} * {factor['factor']}", "loose")),
             ("term .of .term", _share_of),
-            ("term .infix .negative? .term .power_after?", _infix),
+            ("term .infix .negative? term .power_after?", _infix),
             ("negative .term", lambda _, term: _term(f"-{_tight(term)}")),
             ("term and|source|means? term means|source? action_after", self.action_after),
             ("action_before term and|source? term", self.action_before),

@@ -20,13 +20,15 @@ def _elements(pattern: str) -> tuple[tuple[frozenset[str], bool, bool], ...]:
 
 def apply(rules: Sequence[Rule], mentions: list[Mention], text: str) -> list[Mention]:
     """Each rule in turn, from left to right. What a rule has joined may be joined again by the same rule."""
+    present = {kind for mention in mentions for kind in mention.senses}
     for pattern, join in rules:
-        present = {kind for mention in mentions for kind in mention.senses}
         if any(kinds.isdisjoint(present) for kinds, optional, _ in _elements(pattern) if not optional):
             continue
         at = 0
         while at < len(mentions):
             joined = join_at(pattern, join, mentions, at, text)
+            if joined:
+                present.update(joined[at].senses)
             at += joined is None or len(joined) == len(mentions)
             mentions = joined or mentions
     return mentions

@@ -13,10 +13,12 @@ from calc_tools.assistant.interpreter.patterns import Rule, apply
 from calc_tools.assistant.interpreter.scene import Scene, is_measured
 from calc_tools.assistant.interpreter.text import key_of
 
+_GRAMMAR = ("analysis", "order", "period", "each_after", "bound_before", "bound_after")
+
 
 def join_phrases(mentions: list[Mention], scene: Scene) -> list[Mention]:
     asked = {each.analysis for mention in mentions for each in mention.get("analysis", ())}
-    about_specs = any("spec" in mention for mention in mentions) or bool(asked & {"capability", "spec_check"})
+    about_specs = any("spec" in mention for mention in mentions) or bool(asked & {"capability", "spec_check", "count"})
     categories, groups = Categories(scene), Groups(scene, mentions)
     rules: list[Rule] = [
         *UNITS,
@@ -27,7 +29,7 @@ def join_phrases(mentions: list[Mention], scene: Scene) -> list[Mention]:
         *groups.period_rules(),
         *categories.rules(),
         *groups.rules(),
-        *negation_rules(scene.text),
+        *negation_rules(scene.text, about_specs=any(each.has("spec", "plus_minus", "to") for each in mentions)),
     ]
     mentions = apply(rules, mentions, scene.text)
     spread_negation(mentions)
@@ -37,7 +39,7 @@ def join_phrases(mentions: list[Mention], scene: Scene) -> list[Mention]:
 def _one_name(scene: Scene, first: Mention, second: Mention) -> Senses | None:
     """Two words for one column, as in "diameter of the shaft"."""
     pair = (first, second)
-    is_grammar = any("column" not in each and each.has("analysis", "order", "period", "each_after") for each in pair)
+    is_grammar = any("column" not in each and each.has(*_GRAMMAR) for each in pair)
     if is_grammar or not any("part" in each for each in pair):
         return None
     firsts, seconds = scene.columns(first), scene.columns(second)

@@ -41,14 +41,12 @@ def _implied(clause: Clause) -> list[Draft]:
     """With no analysis named: the last one again, or else the plainest one for what is named."""
     if not clause.firmly(*_SUBJECTS) and not clause.having("overall"):
         return []
-    settings = {each.parameter for mention in clause.having("setting") for each in mention["setting"]}
-    gives_spec = bool(clause.having("written", "spec") or settings & set(SPEC_PARAMETERS))
     last = [each for each in clause.scene.previous if each.analysis not in ("calculate", "sql")]
     again = [Draft(find_analysis(each.analysis), clause, [], each) for each in last]
-    again = [draft for draft in again if not gives_spec or any(map(draft.parameter, SPEC_PARAMETERS))]
+    again = [draft for draft in again if not clause.gives_spec or any(map(draft.parameter, SPEC_PARAMETERS))]
     if again and not clause.having("sigmas"):
         return again
-    if gives_spec:
+    if clause.gives_spec:
         name = "spec_check"
     elif clause.measured and all(clause.next_to(each, 1, "bounds") for each in clause.measured):
         name = "count"
@@ -100,6 +98,8 @@ def _absorb(draft: Draft) -> None:
     if draft.analysis.family != "basics":
         clause.take("which", "when", "than", "rows", "cases", "inside", "outside")
         clause.take("effect_before", "cause_before", "moving")
+    if any(each.op == "is_not" for each in draft.where):
+        clause.take("others")
     if draft.parameter("chart"):
         draft.use(*(each for each in clause.having("sigmas") if each["sigmas"] == 3))
     if draft.parameter("lsl") or draft.parameter("category"):

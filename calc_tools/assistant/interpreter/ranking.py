@@ -1,11 +1,14 @@
 """Summaries and rankings, whose meaning rests on grammar more than on a name: "which lot has the maximum?"."""
 
+import re
+from itertools import pairwise
+
 from calc_tools.assistant.interpreter.draft import Draft
 from calc_tools.assistant.interpreter.groups import groupings
 from calc_tools.assistant.interpreter.headers import column_holding, is_tally
 from calc_tools.assistant.interpreter.mentions import Mention
 from calc_tools.assistant.interpreter.options import how_many
-from calc_tools.assistant.interpreter.scene import Unclear
+from calc_tools.assistant.interpreter.scene import ONE_STEP, Unclear
 from calc_tools.model.message import msg
 from calc_tools.model.request import Grouping, Request
 
@@ -16,11 +19,31 @@ _OF_BADNESS = {"worst": "highest", "best": "lowest"}  # of defects, costs and sp
 
 def describe(draft: Draft) -> list[Request]:
     statistics = draft.params.get("statistics", [])
+    _refuse_figure_of_figure(draft)
+    if statistics and set(statistics) <= _EXTREMES.keys():
+        _refuse_look_up(draft)
     if statistics and set(statistics) <= _EXTREMES.keys() and (rows := _extreme_rows(draft)):
         return [rows.request(order=_EXTREMES[each]) for each in statistics]
     if not statistics and not draft.earlier and not draft.heads and _adds_up(draft):
         draft.params["statistics"] = ["sum"]
     return [draft.request(), *_sigma_limits(draft)]
+
+
+def _refuse_figure_of_figure(draft: Draft) -> None:
+    """Two figures of the readings do not answer 「平均の最大」 or "the spread of the means"."""
+    for first, second in pairwise(draft.heads):
+        figures = {each.choice for head in (first, second) for each in head.get("analysis", ()) if each.choice}
+        link = draft.scene.text[first.end : second.start].strip()
+        if re.fullmatch("の|의|of( the)?( \\w+)?", link) and len(figures - {"mean_interval", "n"}) > 1:
+            raise Unclear(ONE_STEP.fill(text=draft.scene.text[first.start : second.end]))
+
+
+def _refuse_look_up(draft: Draft) -> None:
+    """The highest of each column does not answer "the weight of the part with the highest torque"."""
+    for first, second in pairwise(each for each in draft.clause.measured if each not in draft.tested):
+        between = draft.scene.text[first.end : second.start].strip()
+        if first["column"] != second["column"] and between and not draft.clause.parted(first, second):
+            raise Unclear(ONE_STEP.fill(text=draft.scene.text[first.start : second.end]))
 
 
 def _adds_up(draft: Draft) -> bool:
@@ -61,6 +84,7 @@ def _sigma_limits(draft: Draft) -> list[Request]:
 
 def rank(draft: Draft) -> list[Request]:
     clause, count, adds_up = draft.clause, how_many(draft), _adds_up(draft)
+    _refuse_look_up(draft)
     orders, sorts, asks_which = _orders(draft), clause.take("sort"), clause.take("which", "when")
     clause.take("rows", "than", "order")
     if draft.earlier:

@@ -1,8 +1,11 @@
 """Fill a draft's rows: its conditions, and the categories that are set against each other."""
 
+from collections import Counter
+
 from calc_tools.analyses.declaration import Parameter
 from calc_tools.assistant.interpreter.draft import Draft
 from calc_tools.assistant.interpreter.mentions import Mention
+from calc_tools.assistant.interpreter.scene import ONE_STEP, Unclear
 from calc_tools.model.request import Condition, Grouping, Period
 from calc_tools.model.table import Column
 
@@ -10,10 +13,13 @@ _PERIOD_OF_LENGTH: dict[int, Period] = {4: "year", 7: "month"}  # 2025, 2025-05
 
 
 def fill_conditions(draft: Draft) -> None:
-    for mention in draft.mentions("condition"):
-        draft.use(mention)
-        if not _into_parameter(draft, mention):
-            _add(draft.where, mention["condition"])
+    mentions = [each for each in draft.mentions("condition") if not _into_parameter(draft, each)]
+    for mention in mentions:
+        _add(draft.where, mention["condition"])
+    draft.use(*draft.mentions("condition"))
+    named = Counter(each.column for each in {each["condition"] for each in mentions} if each.op == "is")
+    if sum(times > 1 for times in named.values()) > 1:  # "nights on L1 and days on L2" are not all four pairs
+        raise Unclear(ONE_STEP.fill(text=draft.scene.text[mentions[0].start : mentions[-1].end]))
 
 
 def _add(conditions: list[Condition], added: Condition) -> None:

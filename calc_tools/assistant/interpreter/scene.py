@@ -10,6 +10,7 @@ from calc_tools.model.request import Request
 from calc_tools.model.table import Column, Table
 
 MOST_OPTIONS = 12
+ONE_STEP = msg("“{text}” takes more than one step. Ask for one thing at a time.")
 
 
 class Unclear(Exception):

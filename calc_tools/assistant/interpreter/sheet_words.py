@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
 from calc_tools.assistant.interpreter.lexicon import Lexicon, vocabulary, word_groups
+from calc_tools.assistant.interpreter.limits import UNIT_WORDS
 from calc_tools.assistant.interpreter.mentions import Mention, Span
 from calc_tools.assistant.interpreter.text import is_hangul, is_katakana, key_of, normalise
 from calc_tools.model.table import Column, Table
@@ -18,7 +19,7 @@ _MOST_CODES = 3
 _TOO_SLIGHT = {"of", "at", "in", "to", "per", "the", "and", "no", "by", "on", "for"}
 # Senses that give way to a name on the sheet, and those that may stand beside it until the context decides.
 _SLIGHT = {"quantity", "unsupported", "identifier_before", "identifier_after", "defects", "cue", "part", "like_level"}
-_BESIDE = ("cue", "period", "counter", "unit", "analysis", "rate", "number", "filler")
+_BESIDE = ("cue", "period", "counter", "unit", "analysis", "rate", "number", "filler", "defects")
 _lexicons: WeakKeyDictionary[Table, Lexicon] = WeakKeyDictionary()
 
 
@@ -39,7 +40,8 @@ def _add_column(lexicon: Lexicon, column: Column) -> None:
     for phrase in (name, name + column.unit):
         lexicon.gather(phrase, "column", column.name)
     if column.unit:
-        lexicon.add(column.unit, "own_unit")
+        for spelling in (column.unit, *UNIT_WORDS.get(column.unit, "").split()):
+            lexicon.add(spelling, "own_unit", plural=spelling != column.unit)
     parts = {key_of(part) for part in _parts(name)} | ({name[-1]} if column.labels and is_hangul(name[-1]) else set())
     whole = {key_of(name), key_of(name).removesuffix("s")}
     for group in word_groups("alike").values():

@@ -49,9 +49,9 @@ def fill_bounds(draft: Draft, owners: Owners) -> None:
             _choose_by_verdict(draft, judged[0])
         return
     for mention, owner in owners.items():
-        column = owner or (values[0] if len(values) == 1 else None)
+        column = owner or _by_unit(draft, mention["in_unit"]) or (values[0] if len(values) == 1 else None)
         is_condition = column in tested and column not in values
-        if _is_about_index(draft, mention):
+        if _is_about_index(draft, mention) or (not is_condition and _is_about_figure(draft, mention)):
             draft.use(mention)
         elif not is_condition and _is_spec(draft, mention):
             _as_spec(draft, mention)
@@ -79,8 +79,17 @@ def _numeric(draft: Draft, mention: Mention) -> list[Column]:
 
 def _owner(draft: Draft, mention: Mention) -> Mention | None:
     following = [each for each in draft.clause.beside(mention, 1) if "filler" not in each]
-    beside = [*draft.clause.beside(mention, -1), *following]
-    return next((each for each in beside if "column" in each and _numeric(draft, each)), None)
+    beside = [each for each in (*draft.clause.beside(mention, -1), *following) if "column" in each]
+    if "part" in mention:  # "heavier than" names its own column
+        own = Mention(mention.start, mention.end, mention.text, {"column": mention["part"]})
+        return next((each for each in beside if set(each["column"]) <= set(own["column"])), own)
+    return next((each for each in beside if _numeric(draft, each)), None)
+
+
+def _by_unit(draft: Draft, unit: str) -> Column | None:
+    """In "the hardness of those over 252 mg", the one column that is in mg."""
+    alike = [column for column in draft.scene.table.columns if unit and column.unit == unit]
+    return alike[0] if len(alike) == 1 and not draft.parameter("lsl") else None
 
 
 def _is_called_spec(draft: Draft, mention: Mention) -> bool:
@@ -98,6 +107,16 @@ def _is_about_index(draft: Draft, mention: Mention) -> bool:
         return False
     follows_index = draft.clause.next_to(mention, -1, "analysis") in draft.heads and 0 < limits[0] <= 2
     return (follows_index or limits[0] in _GRADES) and not ("spec" in mention or draft.clause.touches(mention, "spec"))
+
+
+def _is_about_figure(draft: Draft, mention: Mention) -> bool:
+    """Likewise the 12 of "is the mean torque over 12?" chooses no rows."""
+    if draft.analysis.name != "describe" or draft.tested:
+        return False
+    follows_figure = draft.clause.next_to(mention, -1, "analysis") in draft.heads
+    is_yes_or_no = draft.clause.mentions[0].text.lower() in ("is", "are", "was", "were", "does", "did", "do")
+    of_groups = bool(draft.by) and not draft.clause.having("group")  # "lots with a mean over 12"
+    return (follows_figure or is_yes_or_no or of_groups) and not draft.clause.having("only", "spec")
 
 
 def _is_spec(draft: Draft, mention: Mention) -> bool:

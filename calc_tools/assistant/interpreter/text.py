@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from calc_tools.model.numbers import narrow
 
@@ -10,7 +11,7 @@ _CHANGEABLE = re.compile(r"[^⁰¹²³⁴-⁹⁻①-⑳″º℃№]+")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\ufeff\ufe0f\r"))
 _FOLDED = {code: code - 0x60 for code in range(ord("ァ"), ord("ヴ") + 1)} | str.maketrans("’\t", "' ")
 # What may stand inside a name without changing it: CNC-3 is cnc 3, but 1-2 is not 12.
-_JOINER = re.compile(r"[ _()\[\]]|(?<=[ぁ-ゔ]{2})[ー・]|(?<=[^\W\d])[-'](?=\w)|(?<=\d)-(?=[^\W\d])")
+_JOINER = re.compile(r"[ _()\[\]]|(?<=[ぁ-ゔー])・|(?<=[^\W\d])[-'](?=\w)|(?<=\d)-(?=[^\W\d])")
 GAP = "\0"
 
 
@@ -27,9 +28,10 @@ def fold(text: str) -> str:
     return _JOINER.sub(GAP, lower.translate(_FOLDED))
 
 
+@lru_cache(maxsize=20_000)
 def key_of(phrase: str) -> str:
     """What a phrase is looked up by. A joiner alone is its own key."""
-    return fold(phrase if phrase.isascii() else normalise(phrase)).replace(GAP, "") or phrase
+    return fold(phrase if phrase.isascii() else normalise(phrase)).replace(GAP, "").removesuffix("ー") or phrase
 
 
 def is_latin(letter: str) -> bool:

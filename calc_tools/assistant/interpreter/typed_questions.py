@@ -7,11 +7,12 @@ from itertools import pairwise
 from calc_tools.analyses.declaration import NUMBER
 from calc_tools.analyses.registry import find_analysis
 from calc_tools.assistant.interpreter.clauses import Clause
+from calc_tools.assistant.interpreter.lexicon import vocabulary
 from calc_tools.assistant.interpreter.limits import limit_rules
 from calc_tools.assistant.interpreter.mentions import Mention
 from calc_tools.assistant.interpreter.patterns import apply
 from calc_tools.assistant.interpreter.scene import Scene
-from calc_tools.assistant.interpreter.text import is_latin
+from calc_tools.assistant.interpreter.text import is_hangul, is_latin, key_of
 from calc_tools.assistant.interpreter.typed import Typed, as_table, typed_list
 from calc_tools.assistant.interpreter.understanding import Understood, mentions_in, understand
 from calc_tools.model.message import Translator
@@ -36,6 +37,8 @@ def about_typed_numbers(scene: Scene) -> tuple[Understood, Table] | None:
     rest = Clause([each for each in mentions if each.end <= typed.start or each.start >= typed.end], bare)
     kept = [each for each in rest.mentions if _is_asking(each, rest, typed)]
     question = _joined(kept)
+    if any(not find_analysis(each.analysis).needs_table for each in rest.asked):
+        return None  # the numbers are its options
     if not any(each.has("analysis", "order", "sort", "bounds", "setting", "sigmas") for each in kept):
         if not all(each.is_idle for each in rest.mentions):
             return None
@@ -64,7 +67,9 @@ def _for_each_series(requests: tuple[Request, ...], table: Table) -> tuple[Reque
 
 def _names_rows(typed: Typed, mentions: list[Mention], scene: Scene) -> bool:
     """Whether the numbers point at rows: "the mean for samples 3 and 4" is not about the numbers 3 and 4."""
-    if typed.labels or any(value % 1 or value < 0 for value in typed.values):
+    if typed.labels and len(typed.values) == 2 and "to" in vocabulary().senses.get(key_of(typed.labels[1]), {}):
+        return True  # from 9.9 to 10.1
+    if typed.labels or any(value != int(value) or value < 0 for value in typed.values):
         return False
     before = [each for each in mentions if each.end == typed.start - 1 or each.end == typed.start]
     after = [each for each in mentions if each.end >= typed.end and "number" not in each][:1]
@@ -84,7 +89,9 @@ def _is_asking(mention: Mention, rest: Clause, typed: Typed) -> bool:
     is_title = leads_up and bool(others) and all(
         each.start >= typed.end or rest.parted(mention, each, ("stop",)) for each in others
     )  # fmt: skip
-    if mention.has(*_BINDING):
+    if mention.senses.keys() == {"filler"} and len(mention.text) == 1 and is_hangul(mention.text):
+        return False  # an ending, whose word may be gone
+    if mention.has(*_BINDING) or (not mention.senses and re.search("[0-9]", mention.text)):
         return True
     if mention.get("number") == len(typed.values) or ("quantity" in mention and "analysis" not in mention):
         return False

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from calc_tools.analyses.basics.describe import STATISTICS
 from calc_tools.analyses.registry import ANALYSES
 from calc_tools.assistant.answer import ExportFormat
 from calc_tools.assistant.interpreter.clauses import Clause, split
@@ -16,6 +17,7 @@ from calc_tools.assistant.interpreter.phrases import join_phrases
 from calc_tools.assistant.interpreter.planning import plan
 from calc_tools.assistant.interpreter.scene import Scene
 from calc_tools.assistant.interpreter.sheet_words import codes_in, settle, sheet_lexicon
+from calc_tools.assistant.interpreter.text import key_of
 from calc_tools.assistant.interpreter.typos import respelt
 from calc_tools.model.message import Message, msg
 from calc_tools.model.request import Request
@@ -25,6 +27,7 @@ _NO_ASIDE = (
     "column", "level", "number", "time", "month", "analysis", "only", "not_before", "not_after", "export", "format",
     "order", "rate", "every", "each_after", "edge_before", "edge_after", "last", "first", "period", "quantity", "cue",
 )  # fmt: skip
+_NAMING = ("column", "condition", "group")
 # Analyses that grammar can ask for without naming them, by the kinds of word that do so.
 _UNNAMED = {"rank": ("order", "sort"), "compare": ("than", "order", "relation", "bound_after", "bound_before")}
 
@@ -58,8 +61,8 @@ def understand(scene: Scene, mentions: list[Mention]) -> Understood:
     used = {mention for clause in clauses for mention in clause.used}
     for clause in clauses:
         if left := [each for each in leftovers_of(clause) if each not in used]:
-            if not requests and not whole.firmly("column", "group") and len(whole.firmly("condition")) < len(left):
-                return Understood(())  # small talk
+            if not requests and (not whole.firmly("column", "group") or all(each.has(*_NAMING) for each in left)):
+                return Understood(())  # small talk, or rows with nothing asked of them
             raise asked_back(left, clause, requests)
     return Understood(tuple(requests), export, notes)
 
@@ -78,8 +81,11 @@ def _read_twice(scene: Scene) -> list[Mention]:
     hinted = [] if named or all(each.senses for each in first) else _hinted(scene)
     unnamed = [name for name, kinds in _UNNAMED.items() if any(each.has(*kinds) for each in first)]
     earlier = [] if named else [each.analysis for each in scene.previous]
-    mentions = _read(scene, [*named, *hinted, *earlier, *unnamed, "spec_check"])
-    for mention in (each for each in mentions if "analysis" not in each):
+    analyses = [*named, *hinted, *earlier, *unnamed, "spec_check"]
+    mentions = _read(scene, analyses)
+    for mention in mentions:
+        _share_synonyms(mention, analyses)
+    for mention in (each for each in mentions if each.has("cue", "choice") and "analysis" not in each):
         own = {each.analysis for each in mention.get("cue", ()) + mention.get("choice", ())}
         # An option's phrase may take in the word that named the analysis, as 「を予測」 does.
         inner = [each for each in first if mention.start <= each.start and each.end <= mention.end]
@@ -87,6 +93,14 @@ def _read_twice(scene: Scene) -> list[Mention]:
         heads += [Declared(name) for name in hinted if name in own and mention.senses.keys() == {"cue"}]
         mention.senses |= {"analysis": tuple(heads)} if heads else {}
     return mentions
+
+
+def _share_synonyms(mention: Mention, analyses: list[str]) -> None:
+    """Where an analysis has a choice that is called "mean", every other word for the mean makes that choice too."""
+    for figure in (each.choice for each in mention.get("analysis", ()) if each.analysis == "describe" and each.choice):
+        key = key_of(STATISTICS[figure].words.of("en")[0])
+        shared = [each for words in option_words(analyses) for each in words.senses.get(key, {}).get("choice", ())]
+        mention.senses["choice"] = tuple(dict.fromkeys((*mention.get("choice", ()), *shared)))
 
 
 def _hinted(scene: Scene) -> list[str]:
@@ -102,11 +116,9 @@ def _quieten_asides(mentions: list[Mention]) -> None:
     for _, run in groupby(mentions, lambda each: each.has("stop", "comma")):
         remark = list(run)
         names_something = any(each.has(*_NO_ASIDE) and not each.has("filler", "aside") for each in remark)
-        for mention in remark if any("aside" in each for each in remark) else ():
-            if not names_something:
+        if any("aside" in each for each in remark) and not names_something:
+            for mention in remark:
                 mention.senses = {"filler": True}
-            elif "aside" in mention:
-                mention.senses["filler"] = True
 
 
 def _export_in(clause: Clause) -> ExportFormat | None:
