@@ -44,6 +44,7 @@ class Workbench(QObject):
     project: Project
     sources: Sources
     opener: Opener
+    asker: Asker
     help: Help
     data: DataPane
     cells: GridCommands
@@ -154,12 +155,14 @@ class Workbench(QObject):
         self.window.notices.tell("step", level, *lines, offers=offers)
 
     def stop(self) -> None:
-        for runner in (self.runner, self.asker.runner, self.cells.runner):
+        self.asker.stop()
+        for runner in (self.runner, self.cells.runner):
             runner.cancel()
         self.session.stop()
         self.window.status.tell(msg("Stopped."))
 
     def close(self) -> None:
+        self.asker.stop()
         self.session.close()
         self.sources.close()
         self.project.close()

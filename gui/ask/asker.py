@@ -36,12 +36,15 @@ class Asker(QObject):
         self._draft: tuple[Request, ...] = ()  # of a question that was asked back
         self._last: list[int] = []  # the cards of the last answer
         self.model = ModelHelper(bench, self.runner)
+        self._waiting: list[tuple[str, Route]] = []
         self._session.card_added.connect(self._follow_card)
+        for runner in (self.runner, bench.runner, self._session.editor, self._session.calculator):
+            runner.changed.connect(self._ask_next)
 
     def forget(self) -> None:
         self._draft, self._last = (), []
         self.model.forget()
-        self.runner.cancel()
+        self.stop()
         empty(self._window.reply_place)
 
     def _follow_card(self, card_id: int) -> None:
@@ -51,33 +54,26 @@ class Asker(QObject):
 
     def ask(self, question: str, route: Route = "either") -> None:
         """A question waits for the data and the answers before it, since it may be about them."""
-        for runner in (self._bench.runner, self.runner):
-            if runner.jobs:
-                runner.start(
-                    lambda _: None, lambda _: self._session.when_edited(partial(self._ask_in_turn, question, route))
-                )
-                return
-        self._session.when_edited(partial(self._ask_in_turn, question, route))
+        self._waiting.append((question, route))
+        self._ask_next()
 
-    def _ask_in_turn(self, question: str, route: Route) -> None:
-        def start() -> None:
-            if self.runner.jobs:
-                self.ask(question, route)
-                return
-            context, basis = self._context(), self._session.results
-            self.runner.start(
-                self.model.work(question, context, route),
-                partial(self._take, question, basis),
-                partial(self._fail, question, basis),
-                msg("Working on the question…"),
-            )
+    def stop(self) -> None:
+        self._waiting.clear()
+        self.runner.cancel()
 
+    def _ask_next(self) -> None:
+        if not self._waiting or self._session.is_busy or self._bench.runner.jobs or self.runner.jobs:
+            return
+        question, route = self._waiting.pop(0)
         empty(self._window.reply_place)
         self._window.notices.withdraw("problem")
-        if self._session.is_stopped:
-            start()
-        else:
-            self._session.when_settled(start)
+        context, basis = self._context(), self._session.results
+        self.runner.start(
+            self.model.work(question, context, route),
+            partial(self._take, question, basis),
+            partial(self._fail, question, basis),
+            msg("Working on the question…"),
+        )
 
     def _context(self) -> Context:
         data, workspace = self._bench.data, self._session.workspace

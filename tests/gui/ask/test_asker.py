@@ -48,7 +48,10 @@ def test_asking_for_a_file_goes_straight_to_its_name(filled, tmp_path):
     assert "10.400" in (tmp_path / "report.html").read_text("utf-8")
 
 
-def test_questions_sent_in_a_rush_are_answered_in_order(filled):
+@pytest.mark.parametrize("during_an_edit", [False, True])
+def test_questions_sent_in_a_rush_are_answered_in_order(filled, during_an_edit):
+    if during_an_edit:
+        filled.bench.data.grid.grid.setData(filled.bench.data.grid.grid.index(0, 3), "11")
     for question in ("mean of Weight", "max of Weight", "min of Weight"):
         filled.window.ask(question)
     filled.settle()
@@ -59,3 +62,10 @@ def test_numbers_typed_twice_make_two_tables(user):
     user.ask("mean of 1, 2, 3")
     user.ask("mean of 10, 20, 30")
     assert [user.report(at).values["mean"] for at in (0, 1)] == [2, 20]
+
+
+def test_a_question_waits_for_the_file_that_is_being_read(user, sample):
+    user.window.open_files([sample("inspection", "en")])
+    user.window.ask("mean of Weight")
+    user.settle()
+    assert user.report().values["n"] == 100
