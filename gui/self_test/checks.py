@@ -47,8 +47,8 @@ def _text_of(path: Path) -> str:
     if path.suffix == ".xlsx":
         from python_calamine import CalamineWorkbook
 
-        with CalamineWorkbook.from_path(path, load_merged_cells=False) as book:
-            sheets = [book.get_sheet_by_name(name).to_python() for name in book.sheet_names]
+        with CalamineWorkbook.from_path(path) as book:
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names]
         return "\n".join(str(cell) for sheet in sheets for row in sheet for cell in row)
     from html import unescape
 

@@ -1,0 +1,1 @@
+"""The steps of `installer/build.py` and `installer/trial.py`."""
