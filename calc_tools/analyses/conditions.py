@@ -3,19 +3,27 @@
 import operator
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date, time
 from typing import Any, cast
 
 import numpy as np
 
-from calc_tools.analyses.grouping import group_rows, period_start
+from calc_tools.analyses.grouping import (
+    WEEKDAYS,
+    date_column,
+    group_rows,
+    period_start,
+    rows_by_day,
+    time_order,
+    weekday_of,
+)
 from calc_tools.model.dates import read_date
 from calc_tools.model.decimals import Mask, to_significant
 from calc_tools.model.message import Message, msg
 from calc_tools.model.numbers import read_number
 from calc_tools.model.problem import NeedsInput, Problem
-from calc_tools.model.request import Condition, Period
+from calc_tools.model.request import WEEKDAY_KEYS, Condition, Period
 from calc_tools.model.table import Column, Status, Table
 
 _PERIOD_LENGTHS = {"day": (1, "D"), "week": (7, "D"), "month": (1, "M"), "quarter": (3, "M"), "year": (1, "Y")}
@@ -54,17 +62,28 @@ def matching_rows(table: Table, conditions: Sequence[Condition], today: date) ->
     return chosen
 
 
+def conditions_on(table: Table, conditions: Sequence[Condition], names: Collection[str]) -> list[Condition]:
+    return [each for each in conditions if each.column and table.column(each.column).name in names]
+
+
 def condition_in_words(table: Table, condition: Condition, today: date) -> Message:
     if condition.column is None:
         wording = msg("the first {count} rows") if condition.op == "first" else msg("the last {count} rows")
+        if time_order(date_column(table)) != "oldest_first":
+            wording = msg("the {count} oldest rows") if condition.op == "first" else msg("the {count} newest rows")
         return wording.fill(count=condition.values[0])
+    if condition.op == "weekday":
+        days = tuple(WEEKDAYS[WEEKDAY_KEYS.index(each)] for each in condition.values)
+        return _WORDING["is"].fill(column=table.column(condition.column).name, values=days)
     column, fixed = table.column(condition.column), _with_fixed_dates(condition, today)
     wording = (_WORDING | _DATE_WORDING if column.kind == "date" else _WORDING)[fixed.op]
     return wording.fill(column=column.name, values=fixed.values, first=fixed.values[0], last=fixed.values[-1])
 
 
 def _check_form(condition: Condition) -> None:
-    any_number = condition.op in ("is", "is_not", "contains") and condition.values
+    if condition.op == "weekday" and not set(condition.values) <= set(WEEKDAY_KEYS):
+        raise Problem(_unusable(condition))
+    any_number = condition.op in ("is", "is_not", "contains", "weekday") and condition.values
     if not any_number and len(condition.values) != _VALUES_NEEDED.get(condition.op, 1):
         raise Problem(_unusable(condition))
 
@@ -98,7 +117,11 @@ def _with_fixed_dates(condition: Condition, today: date) -> Condition:
 
 
 def _at_one_end(table: Table, condition: Condition, chosen: Mask) -> Mask:
-    positions, count = np.flatnonzero(chosen), _count(condition, 1)
+    """The first are the oldest, even where a log has its newest row on top."""
+    dates, count = date_column(table), _count(condition, 1)
+    order, positions = time_order(dates), np.flatnonzero(chosen)
+    if dates and order != "oldest_first":
+        positions = positions[::-1] if order == "newest_first" else positions[rows_by_day(dates.take(positions))]
     if condition.column is None:
         ranks, total = np.arange(len(positions)), len(positions)
     else:
@@ -111,6 +134,10 @@ def _at_one_end(table: Table, condition: Condition, chosen: Mask) -> Mask:
 
 
 def _matches(column: Column, condition: Condition) -> Mask:
+    if condition.op == "weekday":
+        if column.kind != "date":
+            raise Problem(_unusable(condition))
+        return np.isin(weekday_of(column.values), [WEEKDAY_KEYS.index(each) for each in condition.values])
     if column.kind in ("text", "mark"):
         return _text_matches(column, condition)
     if condition.op == "contains":

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, overload
+from typing import Any, Literal, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +11,9 @@ from calc_tools.model.decimals import Ints
 from calc_tools.model.display import Num
 from calc_tools.model.message import Shown, msg
 from calc_tools.model.request import Period
-from calc_tools.model.table import Column, Status
+from calc_tools.model.table import Column, Status, Table
 
-_WEEKDAYS = (
+WEEKDAYS = (
     msg("Monday"), msg("Tuesday"), msg("Wednesday"), msg("Thursday"), msg("Friday"), msg("Saturday"), msg("Sunday"),
 )  # fmt: skip
 _UNITS = {"hour": "h", "day": "D", "month": "M", "year": "Y"}
@@ -52,10 +52,15 @@ class Groups:
         return np.split(order, np.searchsorted(self.codes[order], np.arange(len(self))))[1:]
 
 
+def weekday_of(moments: NDArray[np.datetime64]) -> Ints:
+    """Monday is 0."""
+    return (moments.astype("datetime64[D]").astype(np.int64) + _EPOCH_WEEKDAY) % 7
+
+
 def period_start(moments: NDArray[np.datetime64], period: Period) -> Any:
     """Weeks start on Monday. Every weekday falls into one and the same week."""
     days = moments.astype("datetime64[D]")
-    weekday = (days.astype(np.int64) + _EPOCH_WEEKDAY) % 7
+    weekday = weekday_of(days)
     match period:
         case "week":
             return days - weekday
@@ -68,13 +73,36 @@ def period_start(moments: NDArray[np.datetime64], period: Period) -> Any:
             return moments.astype(f"datetime64[{_UNITS[period]}]")
 
 
+def date_column(table: Table) -> Column | None:
+    return next((column for column in table.columns if column.kind == "date"), None)
+
+
+def time_order(column: Column | None) -> Literal["oldest_first", "newest_first", "mixed"]:
+    if column is None:
+        return "oldest_first"
+    moments = column.values[column.status == Status.PRESENT]
+    steps = np.diff(moments.astype("datetime64[D]").astype(np.int64))
+    if not steps.any():
+        steps = np.diff(moments.astype(np.int64))
+        if (steps > 0).any():  # times of day alone fall back at midnight
+            return "oldest_first"
+    return "oldest_first" if not (steps < 0).any() else "mixed" if (steps > 0).any() else "newest_first"
+
+
+def rows_by_day(column: Column) -> Ints:
+    """The positions from the first day to the last. A row with no date stays with the row above it."""
+    dated = np.where(column.status == Status.PRESENT, np.arange(len(column.values)), 0)
+    days = column.values[np.maximum.accumulate(dated)].astype("datetime64[D]").astype(np.int64)
+    return np.argsort(days, kind="stable")
+
+
 def _period_name(start: Any, period: Period | None) -> Shown:
     moment = start.astype("datetime64[ms]").item()
     match period:
         case "week":
             return msg("week of {day}", day=moment)
         case "weekday":
-            return _WEEKDAYS[moment.weekday()]
+            return WEEKDAYS[moment.weekday()]
         case "quarter":
             return f"{start}–{moment.month + 2:02}"
         case "hour":

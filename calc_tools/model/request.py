@@ -7,6 +7,7 @@ from pydantic import Field, JsonValue
 from calc_tools.model.conventions import Record
 
 Period = Literal["hour", "day", "week", "month", "quarter", "year", "weekday"]
+WEEKDAY_KEYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 Operator = Literal[
     "is", "is_not",  # any of the values; a date may be a day, "2025-05" or "2025"
     "over", "at_least", "under", "at_most",
@@ -14,6 +15,7 @@ Operator = Literal[
     "contains",
     "recent",  # a period and how many back from today: ("month", "0") is this month, ("week", "1") last week
     "last_days",  # so many days up to today
+    "weekday",  # any of these days of the week, as WEEKDAY_KEYS
     "first", "last",  # so many of the rows that the other conditions leave, or so many lots or days of a column
 ]  # fmt: skip
 

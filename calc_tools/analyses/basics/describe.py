@@ -52,7 +52,8 @@ STATISTICS = {
         "ひょうじゅんへんさ, 不偏標準偏差, ばらつき具合, ばらつきの大きさ, 変動, ぶれ, ブレ",
         "standard deviation, std dev, stdev, std, sd, sigma, spread, variation, st dev, stddev, "
         "std deviation, standard dev, stdev.s, s.d., sample standard deviation, sample std dev, sample sd, "
-        "variability, dispersion, spread out, vary, varies, how variable, how consistent, fluctuate",
+        "variability, dispersion, spread out, vary, varies, how variable, how consistent, fluctuate, "
+        "how much scatter",
         "표준편차, 시그마, 산포, 표본 표준편차, 표편, 흩어짐, 산포도, 퍼짐, 변동, 들쭉날쭉",
     ),
     "sd_population": _statistic(
@@ -68,19 +69,22 @@ STATISTICS = {
     "min": _statistic(
         msg("Minimum"),
         "最小, 最小値, 最低, 最低値, ミニマム, ミニ",
-        "min, minimum",
-        "최소, 최솟값, 최소값, 최저, 최저값, 최저치, 최소치, 미니멈",
+        "min, minimum, lo",
+        "최소, 최솟값, 최소값, 최저, 최저값, 최저치, 최소치, 미니멈, 민값, 민 값",
     ),
     "max": _statistic(
         msg("Maximum"),
         "最大, 最大値, 最高, 最高値, マックス, マキシマム",
-        "max, maximum",
+        "max, maximum, peak value",
         "최대, 최댓값, 최대값, 최고, 최고값, 최고치, 최대치, 맥스",
     ),
     "range": _statistic(
         msg("Range"),
-        "範囲, レンジ, 最大と最小の差, 最大値と最小値の差, 最大-最小, 振れ幅",
-        "range, max minus min, max-min range",
+        "範囲, レンジ, 最大と最小の差, 最大値と最小値の差, 最大-最小, 振れ幅, 最大最小の差, 最大と最小の開き",
+        "range, max minus min, max-min range, difference between max and min, "
+        "difference between the max and min, difference between the max and the min, "
+        "difference between maximum and minimum, difference between the highest and lowest, "
+        "difference between highest and lowest",
         "범위, 레인지, 최대와 최소의 차이, 최대 최소 차이",
     ),
     "median": _statistic(

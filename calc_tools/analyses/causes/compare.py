@@ -150,12 +150,15 @@ COMPARE = Analysis(
     words=Words(
         ja="比較, 比べ, くらべ, 有意差, 有意, 差がある, 差はある, 差ある, 差があるか, 違いがある, 違いはある, "
         "違う, 検定, 差の検定, 平均値の差, 多重比較, テューキー, 改善効果, 効果があった, 前後比較, 母比率, "
-        "p値, t値, 有意な差, 有意差検定, 見比べ",
+        "p値, t値, 有意な差, 有意差検定, 見比べ, 対応のない, 対応なし, 偶然, 誤差の範囲",
         en="compare, comparison, differ, differs, different, difference between, significant, significantly, "
         "significance, versus, vs, hypothesis test, two-sample, one-sample, tukey, p-value, p value, "
-        "did it improve, t statistic, t value, any different, any difference, real difference",
+        "did it improve, t statistic, t value, any different, any difference, real difference, unpaired, "
+        "independent samples, just noise, just chance, by chance, or is it just noise, or just noise, "
+        "random noise",
         ko="비교, 유의차, 유의한, 유의미, 차이가 있, 차이 있, 다른가, 다른지, 검정, 차이 검정, 평균 차이, "
-        "다중 비교, 튜키, 개선 효과, 전후 비교, p값, t값, 유의, 유의차 검정, 유의확률, 차이 나",
+        "다중 비교, 튜키, 개선 효과, 전후 비교, p값, t값, 유의, 유의차 검정, 유의확률, 차이 나, 독립 표본, "
+        "우연",
     ),
     params=CompareParams,
     compute=compute,

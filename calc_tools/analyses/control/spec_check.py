@@ -270,7 +270,7 @@ SPEC_CHECK = Analysis(
         "NGの数, 管理値外れ, 外れ, はずれ, NG, 合格, アウト, 逸脱, はみ出, 収まっ, 収まる, おさまっ, "
         "に入って, に入る, 満たし, 満たさ, 満足, 未達, 規格未達, 上限超え, 下限割れ, 上限オーバー, 規格割, "
         "規格超過, 判定, 範囲外, 公差を超え, 公差オーバー, 規格を下回, 規格を上回, 範囲に入, 範囲内, "
-        "範囲から外れ, 範囲を外れ, 範囲を超え, 基準外, 基準内, 基準割れ, オーバーして",
+        "範囲から外れ, 範囲を外れ, 範囲を超え, 基準外, 基準内, 基準割れ, オーバーして, 規格どおり, 規格通り",
         en="out of spec, out-of-spec, outside spec, outside the spec, off spec, in spec, within spec, "
         "spec check, meet spec, meets spec, meet the spec, out of tolerance, in tolerance, within tolerance, "
         "outside the limits, oos, pass or fail, pass/fail, pass fail, how many are out, how many failed, "
@@ -279,12 +279,15 @@ SPEC_CHECK = Analysis(
         "comply, conform, non-conforming, meet, miss, missed, out of specification, within specification, "
         "out of limits, within limits, over the limit, under the limit, below spec, above spec, over spec, "
         "under spec, oversize, undersize, in range, within range, within that range, outside that range, "
-        "outside the range, outside this range, make it, make the cut, over limit, under limit, fall short",
+        "outside the range, outside this range, make it, make the cut, over limit, under limit, fall short, "
+        "underweight, overweight, undersized, oversized, too high, too low, too big, too small, too heavy, "
+        "too light, too thick, too thin, too long, too short",
         ko="규격 이탈, 규격이탈, 규격 외, 규격 밖, 규격 내, 규격 미달, 규격 초과, 규격 판정, 규격을 벗어, "
         "규격 벗어, 규격에서 벗어, 규격 만족, 스펙 아웃, 스펙아웃, 스펙 인, 공차 이탈, 공차를 벗어, 합부, "
         "합부 판정, 합불, 불합격, 합격률, NG 수, NG 개수, NG 판정, 벗어, 벗어난, 벗어나, 이탈, 미달, NG, "
         "합격, 아웃, 만족, 판정, 들어오, 들어와, 들어가, 규격 오버, 스펙 오버, 스펙 벗어, 상한 초과, "
-        "하한 미달, 범위 안, 범위 내, 범위 밖, 범위를 벗어, 범위 벗어, 기준 미달, 기준 초과, 기준 이탈",
+        "하한 미달, 범위 안, 범위 내, 범위 밖, 범위를 벗어, 범위 벗어, 기준 미달, 기준 초과, 기준 이탈, "
+        "맞지 않, 안 맞",
     ),
     params=SpecCheckParams,
     compute=compute,

@@ -15,7 +15,7 @@ from calc_tools.model.problem import Problem
 _MOST_MENTIONS = 80
 _OPERATORS = (
     "infix", "function", "suffix", "percent", "action_before", "action_after", "pair", "rounding", "saved",
-    "power_after", "root_after", "times_after", "fraction", "what_percent", "tenths",
+    "power_after", "root_after", "times_after", "fraction", "what_percent", "tenths", "parts",
 )  # fmt: skip
 _HAS_SIGN = re.compile(r"[-+*/^×÷√!(²³%]")
 # The formula reader would take these, but people mean a list, a date, a discount, or a summary of a column.

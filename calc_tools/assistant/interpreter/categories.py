@@ -76,6 +76,7 @@ class Categories:
             (f"picks {_LINK} picks", self.listed),
             ("picks .picks", lambda first, second: self.listed(first, None, second)),
             ("column|part unequal|not_before? picks", lambda column, word, picks: self.within(picks, column, word)),
+            ("picks .identifier_after", lambda picks, word: None if word.has("period", "column") else picks.senses),
             ("picks .column|part", lambda picks, column: self.within(picks, column, None)),
             ("edge_before picks", lambda edge, picks: self.onward(edge["edge_before"], picks)),
             ("picks .edge_after", lambda picks, edge: self.onward(edge["edge_after"], picks)),

@@ -113,7 +113,7 @@ def _set_side_by_side(clause: Clause, heads: Heads) -> None:
         levels[each["condition"].column] += len(each["condition"].values) * (each["condition"].op == "is")
     if max(levels.values(), default=0) + bool(clause.having("others")) > 1:
         which_is_more = clause.having("order") and clause.having("which", "than")
-        asks = clause.firmly("than") or clause.having("versus", "bound_before", "bound_after") or which_is_more
+        asks = clause.firmly("than") or clause.firmly("versus", "bound_before", "bound_after") or which_is_more
     else:
         has_groups = clause.having("group") or len(clause.having("column")) > 1
         asks = clause.firmly("than") if has_groups and not clause.having("order") else []

@@ -90,7 +90,8 @@ def _only_names_pieces(draft: Draft, mention: Mention, column: Column) -> bool:
     )
     if is_loose_plural and draft.analysis.name in ("spec_check", "count", "describe"):
         return not draft.clause.having("stratify", "separately")
-    is_chosen = any(each.column == column.name or column.role == "lot" for each in draft.where)
+    is_loose = column.role == "lot" or "part" in mention
+    is_chosen = any(each.column == column.name or is_loose for each in draft.where) or (is_loose and bool(draft.tested))
     may_be_groups = draft.analysis.name in ("count", "rank") or draft.parameter("chart")
     return is_chosen and not may_be_groups and not draft.clause.having("stratify")
 

@@ -7,6 +7,7 @@ from calc_tools.assistant.interpreter.scene import MOST_OPTIONS, Unclear, is_mea
 from calc_tools.assistant.interpreter.specs import verdict_condition
 from calc_tools.model.message import msg
 from calc_tools.model.request import Condition, Grouping, Request
+from calc_tools.model.table import Column
 
 _OF_WHAT = msg("The rate of what? Name a category or a condition.")
 
@@ -19,7 +20,7 @@ def fill_tallies(draft: Draft) -> None:
         return
     by_kind = any(holds(table.column(name), "kind") for name in draft.scoped_columns)
     about_defects = clause.having("rate", "defects") or (by_kind and draft.analysis.family == "basics")
-    adds_up = counted.name == "count" or not counted.many
+    adds_up = counted.name == "count" or (not counted.many and (draft.analysis.name != "count" or not draft.heads))
     is_named = {"value", "count", "columns"} & draft.params.keys() or draft.earlier or draft.has_given(defects)
     if (adds_up or about_defects) and not is_named and not clause.firmly("rows"):
         draft.put(counted, defects.name)
@@ -61,6 +62,9 @@ def count(draft: Draft) -> list[Request]:
             del draft.params["value"]
     elif not draft.earlier and any(each.text.lower() != "rate" for each in clause.having("defects", "defect_rate")):
         _count_failing_marks(draft)
+    elif not (draft.earlier or as_rate or of_rows or clause.having("bounds")) and (pieces := _pieces_made(draft)):
+        # "How many did Ana make?" can be a column of pieces, or the rows.
+        return [draft.request(value=pieces.name), *([] if clause.having("making") else [draft.request()])]
     if draft.by:
         clause.take("which", "when", "order", "sort", "than")
         how_many(draft)
@@ -72,6 +76,14 @@ def count(draft: Draft) -> list[Request]:
     if as_cases and "value" in draft.params and not clause.having("column", "defects"):
         return [draft.request(), draft.without("value").request()]  # 件数 can be a log's pieces or its rows
     return [draft.request()]
+
+
+def _pieces_made(draft: Draft) -> Column | None:
+    table = draft.scene.table
+    is_of_pieces = draft.clause.having("making") or not draft.clause.having("cases")
+    return (column_holding(table, "inspected") if is_of_pieces else None) or (
+        None if draft.clause.having("making") else column_holding(table, "defects")
+    )
 
 
 def _count_failing_marks(draft: Draft) -> None:

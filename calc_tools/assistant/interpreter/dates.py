@@ -14,7 +14,7 @@ from calc_tools.assistant.interpreter.mentions import Mention, Span
 from calc_tools.assistant.interpreter.patterns import Rule
 from calc_tools.assistant.interpreter.scene import Scene, Unclear
 from calc_tools.model.message import msg
-from calc_tools.model.request import Condition, Operator
+from calc_tools.model.request import WEEKDAY_KEYS, Condition, Operator
 from calc_tools.model.table import Column
 
 _WRITTEN = [
@@ -100,6 +100,8 @@ class Dates:
             ("edge_before time", lambda edge, time: self.edge(edge["edge_before"], time)),
             ("time edge_after", lambda time, edge: self.edge(edge["edge_after"], time)),
             ("last number? period", self.last_stretch),
+            ("weekday and|or|comma? weekday", lambda first, _, last: {"weekday": first["weekday"] + last["weekday"]}),
+            ("weekday", self.on_weekdays),
             ("column time|recent", self.on_column),
             ("time|recent", lambda time: self.on_column(None, time)),
         ]
@@ -184,6 +186,12 @@ class Dates:
         if "recent" in time:
             return {"condition": Condition(column=name, op="recent", values=tuple(time["recent"].split()))}
         return {"condition": Condition(column=name, op=time["time"].op, values=self.spelt(time))}
+
+    def on_weekdays(self, days: Mention) -> Senses | None:
+        if days.has("level", "period"):  # a column of its own says the day, or "by weekday" is meant
+            return None
+        values = tuple(WEEKDAY_KEYS[int(each)] for each in sorted(set(days["weekday"])))
+        return {"condition": Condition(column=self.the_column(days).name, op="weekday", values=values)}
 
     def the_column(self, mention: Mention) -> Column:
         if len(self.columns) == 1:

@@ -10,15 +10,19 @@ from calc_tools.assistant.interpreter.lexicon import idle_words
 from calc_tools.assistant.interpreter.mentions import Mention, find_mentions
 from calc_tools.assistant.interpreter.negation import asks_politely
 from calc_tools.assistant.interpreter.scene import Unclear, is_measured
-from calc_tools.assistant.interpreter.text import is_hiragana
+from calc_tools.assistant.interpreter.text import is_hangul, is_hiragana
 from calc_tools.model.message import msg
 from calc_tools.model.request import Request
 
 _NOUN_IN_KANA = re.compile("[ぁ-ゖ]*(の[ひ日分ぶと時]|だけ|のみ|で[。、]?$|のは?[。?]?$)")
-_KOREAN_REQUEST = re.compile(r"[가-힣]* ?(줘요?|주세요|줄래요?|주십시오|주실래요|주라|봐요?)[.?!~]*$")
+_KOREAN_VERB = re.compile(r"[가-힣]*( [가-힣]+)?(줘|봐|요|까|니다|오|소|줄래|주라|나|냐)[.?!~ ]*$")
+_KOREAN_NOUN = re.compile(r"[가-힣 ]*(이요|만요|거요|로요|것|날|때|입니다|[예에]요)")
+_JAPANESE_VERB = re.compile(
+    "[ぁ-ゖ]{0,2}[てで](ください|下さい|くれ|ほし|欲し|もら|いただ|頂|み|ちょうだい|おいて)[ぁ-ゖ]*[。?!]*$"
+)
 _MARKERS = {
     "cause_before", "cause_after", "effect_after", "into_before", "into_after", "each_before", "each_after", "until",
-    "between", "cue", "choice", "identifier_before", "counter", "meaning", "help", "aside",
+    "between", "cue", "choice", "identifier_before", "counter", "meaning", "help", "aside", "spec", "making",
 }  # fmt: skip
 _INSIDE_WORD = re.compile("[가-힣]{2}|[一-鿿]{2}")
 _LONGEST_CODE, _LONGEST_QUOTE, _MOST_QUOTED = 20, 60, 4
@@ -46,11 +50,15 @@ def _restricts_to_nothing(only: Mention, clause: Clause) -> bool:
 
 
 def _is_manner(mention: Mention, clause: Clause) -> bool:
-    """Unknown kana, or an unknown Korean verb of request, where only the manner of asking can stand."""
+    """An unknown word where only the manner of asking can stand: the verb of the request, or closing kana."""
     text = clause.scene.text
     if "negative" in mention:
         return asks_politely(mention, text)
-    if mention.senses or not any(each.end <= mention.start for each in clause.having("analysis", "order")):
+    if mention.senses:
+        return False
+    if mention.text.isascii():
+        return _is_verb_of_asking(mention, clause)
+    if not any(each.end <= mention.start for each in clause.having("analysis", "order")):
         return False
     rest = clause.mentions[clause.mentions.index(mention) :]
     tail = list(takewhile(lambda each: "only" not in each and (each.is_idle or not each.senses), rest))
@@ -58,7 +66,22 @@ def _is_manner(mention: Mention, clause: Clause) -> bool:
         return False
     if all(map(is_hiragana, mention.text)):
         return not _NOUN_IN_KANA.match(text, mention.start)
-    return bool(_KOREAN_REQUEST.match(text, mention.start))
+    if is_hangul(mention.text[0]):
+        return bool(_KOREAN_VERB.match(text, mention.start)) and not _KOREAN_NOUN.match(text, mention.start)
+    return bool(_JAPANESE_VERB.match(text, mention.end)) and not _NOUN_IN_KANA.match(text, mention.end)
+
+
+def _is_verb_of_asking(mention: Mention, clause: Clause) -> bool:
+    """The unknown verb of "could you rustle me the mean": it has a subject before it and an object after it."""
+    at = clause.mentions.index(mention)
+    before, after = clause.mentions[max(0, at - 1) : at], clause.mentions[at + 1 : at + 3]
+    opens_sentence = all(each.has("subject", "stop", "comma") for each in before)
+    objects = [each for each in after if each.text.lower() != "up"][:1]
+    if not (opens_sentence and mention.text.isalpha() and any("determiner" in each for each in objects)):
+        return False
+    # In "drop the last lot" the verb is what matters, so its object must be what is asked for.
+    asked = clause.next_to(mention, 1, "analysis", "column")
+    return asked is not None and not mention.text.endswith("ly") and ("analysis" in asked or asked in clause.measured)
 
 
 def asked_back(left: list[Mention], clause: Clause, requests: list[Request]) -> Unclear:

@@ -53,6 +53,9 @@ def _otherwise_named(draft: Draft) -> list[Mention]:
         if each not in draft.tested and not each.has("group", "rate", "cases", "bounds")
         if any(map(is_measured, draft.columns(each)))
     ]
+    loose = [
+        each for each in loose if draft.analysis.name != "count" or not ("counter" in each and "column" not in each)
+    ]
     plain = [each for each in loose if "analysis" not in each and (each not in draft.heads or "order" in each)]
     clear = [each for each in plain if len(draft.columns(each)) == 1 or "filler" not in each]
     exact = [each for each in clear if "column" in each or "filler" not in each]
@@ -83,6 +86,8 @@ def _fill_in_order(
 
 def _effect(draft: Draft, mentions: list[Mention], result: Parameter) -> Mention:
     """Which column is explained by the others: "Y from X", "does X affect Y", 「XからYを」."""
+    if result.name == "y" and draft.clause.having("moving"):
+        return mentions[-1]  # "as X rises, does Y?"
     scores = [_effect_score(draft, each, result, is_first=each is mentions[0]) for each in mentions]
     best = max(scores)
     if scores.count(best) == 1:

@@ -148,6 +148,8 @@ def _fitting(text: str, start: int, end: int, senses: Senses) -> Senses:
     ):
         # Katakana spell names, never particles: ナット is not な and っと.
         return {kind: value for kind, value in senses.items() if kind in ("column", "level", "part", "like_level")}
+    if is_hangul(before) and len(phrase) == 1 and "level" in senses:
+        return {}  # the 면 of 올라가면
     if is_hangul(before) and is_hangul(phrase[0]) and is_hangul(after) and " " in phrase[:2]:
         return {}  # the 이 상 of 외경이 상한
     if is_latin(phrase[0]) and " " in phrase and min(map(len, phrase.split())) == 1 and "analysis" not in senses:

@@ -6,6 +6,7 @@ from calc_tools.assistant.interpreter.lexicon import Senses
 from calc_tools.assistant.interpreter.limits import OPPOSITES, Bound
 from calc_tools.assistant.interpreter.mentions import Mention
 from calc_tools.assistant.interpreter.patterns import Rule
+from calc_tools.model.request import WEEKDAY_KEYS
 
 _CLOSING = re.compile(
     r"(の|ん|です|でしょう|か|よ|ね|な|[나니아았는은지가요습까죠을어]{0,3}[나니요까죠어아지])*\s*([.。?!]|$)"
@@ -80,6 +81,9 @@ def _forbidden(bounds: Mention) -> Senses | None:
 
 def _negated(phrase: Mention, reach: int = 0) -> Senses | None:
     """`reach` is the side on which a list of further conditions would be negated too."""
+    if "condition" in phrase and phrase["condition"].op == "weekday":
+        days = tuple(each for each in WEEKDAY_KEYS if each not in phrase["condition"].values)
+        return {"condition": phrase["condition"].model_copy(update={"values": days}), "reach": reach}
     if "condition" in phrase:
         op = OPPOSITES.get(phrase["condition"].op)
         return {"condition": phrase["condition"].model_copy(update={"op": op}), "reach": reach} if op else None

@@ -94,6 +94,7 @@ class Operations:
             ("number .nth", lambda number, _: number.senses),
             ("term .suffix .term .minutes|fraction .term? .seconds?", _sexagesimal),
             ("term .fraction .term", lambda under, _, over: _term(f"({over['term']} / {under['term']})", "share")),
+            ("term .parts", lambda over, under: _term(f"({over['term']} / {under['parts']})", "share")),
             ("term .tenths .change", lambda term, _, how: {"factor": f"(1 {how['change']} {term['term']} / 10)"}),
             ("term .percent .change", lambda term, _, how: {"factor": f"(1 {how['change']} {term['term']}%)"}),
             ("term .tenths", lambda term, _: _term(f"({term['term']} / 10)", "share")),

@@ -47,6 +47,8 @@ def fill_numbers(draft: Draft) -> None:
     free = [each for each in draft.clause.having("number") if each not in draft.clause.used and "filler" not in each]
     numeric = [each for each in draft.analysis.parameters if each.type in ("number", "integer") and draft.is_open(each)]
     required = [parameter for parameter in numeric if parameter.required]
+    if draft.analysis.name == "compare" and not draft.clause.having("condition", "group"):
+        required = [each for each in numeric if each.name == "target"]  # "different from 12.5"
     if len(free) == len(required) == 1:
         draft.put(required[0], _as_json(required[0], free[0]["number"]))
         draft.use(free[0])
@@ -60,7 +62,7 @@ def how_many(draft: Draft) -> int | None:
         if "filler" in mention and not draft.clause.next_to(mention, 1, "order", "analysis"):
             continue
         if count := mention.get("how_many") or int(mention.get("ordinal", 0)) or whole_number(mention):
-            beside = draft.clause.next_to(mention, 1, "order", "analysis", "most") or draft.clause.next_to(
+            beside = draft.clause.next_to(mention, 1, "order", "analysis", "most", "column") or draft.clause.next_to(
                 mention, -1, "order", "sort"
             )
             if beside or mention.has("counted", "how_many"):

@@ -33,7 +33,18 @@ def join_phrases(mentions: list[Mention], scene: Scene) -> list[Mention]:
     ]
     mentions = apply(rules, mentions, scene.text)
     spread_negation(mentions)
+    _complete_lists(mentions, scene)
     return mentions
+
+
+def _complete_lists(mentions: list[Mention], scene: Scene) -> None:
+    """In "top and bottom thickness" and 「表と裏の膜厚」 the first word names a column too."""
+    for first, link, second in zip(mentions, mentions[1:], mentions[2:], strict=False):
+        if "and" in link and len(first.get("part", ())) == 1 and len(second.get("column", ())) == 1:
+            own, other = key_of(first["part"][0]), key_of(second["column"][0])
+            rest = own.replace(key_of(first.text), "")
+            if own != other and rest and rest in other:
+                first.senses = {"column": first["part"]}
 
 
 def _one_name(scene: Scene, first: Mention, second: Mention) -> Senses | None:

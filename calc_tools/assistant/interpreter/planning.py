@@ -50,7 +50,7 @@ def _implied(clause: Clause) -> list[Draft]:
         name = "spec_check"
     elif clause.measured and all(clause.next_to(each, 1, "bounds") for each in clause.measured):
         name = "count"
-    elif clause.measured or clause.having("all_columns", "sigmas"):
+    elif clause.measured or clause.having("all_columns", "sigmas", "setting"):
         name = "describe"
     elif column_holding(clause.scene.table, "defects") and clause.having("condition", "group"):
         name = "count"

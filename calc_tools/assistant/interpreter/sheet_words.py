@@ -66,7 +66,7 @@ def _parts(name: str) -> Iterator[str]:
             yield from (word[:cut] for cut in range(3, min(len(word) - 1, 6)) if word[:cut].lower() not in known)
         elif not word.isascii():
             for cut in range(1, min(len(word), 12)):
-                if not (is_katakana(word[cut - 1]) and is_katakana(word[cut])) or 2 < cut < len(word) - 2:
+                if not (is_katakana(word[cut - 1]) and is_katakana(word[cut])) or 2 < cut < len(word) - 1:
                     yield from (word[:cut],) if cut > 1 else ()
                     yield from (word[cut:],) if len(word) - cut > 1 or not is_hangul(word[-1]) else ()
 

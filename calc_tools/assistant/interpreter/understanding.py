@@ -81,7 +81,7 @@ def _read_twice(scene: Scene) -> list[Mention]:
     hinted = [] if named or all(each.senses for each in first) else _hinted(scene)
     unnamed = [name for name, kinds in _UNNAMED.items() if any(each.has(*kinds) for each in first)]
     earlier = [] if named else [each.analysis for each in scene.previous]
-    analyses = [*named, *hinted, *earlier, *unnamed, "spec_check"]
+    analyses = [*named, *hinted, *earlier, *unnamed, "describe", "spec_check"]
     mentions = _read(scene, analyses)
     for mention in mentions:
         _share_synonyms(mention, analyses)

@@ -52,7 +52,8 @@ def test_every_suggestion_is_answered(chat, tables, language):
 
 def test_answering_loads_no_model_library():
     code = (
-        "import sys; from calc_tools.assistant.answer import Context; from calc_tools.assistant.interpreter import answer;"
+        "import sys; from calc_tools.assistant.answer import Context;"
+        "from calc_tools.assistant.interpreter import answer;"
         "answer('mean of 1.5, 2.5', Context()); sys.exit(any('langchain' in name for name in sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

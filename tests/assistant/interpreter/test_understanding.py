@@ -43,6 +43,11 @@ UNDERSTOOD = [
     ("en", "is the mean weight above 25?", WEIGHT),
     ("ko", "상부 두께가 10 넘지 않는 것의 중량 평균", f"{LOAD} [상부 두께 at_most 10]"),
     ("ko", "야간이 아닌 중량 평균", f"{LOAD} [근무조 is_not 야간]"),
+    ("ja", "土日を除いた外径の平均", f"{OD} [日付 weekday mon,tue,wed,thu,fri]"),
+    ("en", "mean weight over May and June combined", f"{WEIGHT} [Date is 2025-05,2025-06]"),
+    ("en", "could you rustle me the mean weight", WEIGHT),
+    ("en", "90th percentile of weight", "describe percentiles=90 value=Weight"),
+    ("ko", "상부와 하부 두께 평균", "describe statistics=mean value=상부 두께,하부 두께"),
     # groups and rankings
     ("ja", "外径の月平均", f"{OD} by month"),
     ("ja", "AラインとBラインの外径の平均", f"{OD} [ライン is A,B] by ライン ; {OD} [ライン is A,B]"),
@@ -71,22 +76,26 @@ UNDERSTOOD = [
     ("en", "does weight depend on shift", "compare group=Shift value=Weight"),
     ("en", "plot weight against bore", "scatter x=Bore Diameter y=Weight"),
     # two requests
-    ("en", "on line B, mean weight and max shaft", f"{WEIGHT} [Line is B] ; describe statistics=max {SHAFT} [Line is B]"),
+    ("en", "on B, mean weight and max shaft", f"{WEIGHT} [Line is B] ; describe statistics=max {SHAFT} [Line is B]"),
     ("en", "overall mean weight and mean weight by line", f"{WEIGHT} ; {WEIGHT} by Line"),
     # a log of defects
     ("log", "how many scratches in May", "count matching=(Defect Type is Scratch) value=Defects [Date is 2025-05]"),
     ("log", "defect rate for dents", "count matching=(Defect Type is Dent) size=Inspected value=Defects"),
     ("log", "top 2 defects", "rank group=Defect Type n=2 order=highest statistic=sum value=Defects"),
+    ("log", "how many parts did line A make", "count value=Inspected [Line is A]"),
+    ("en", "is the weight different from 25?", "compare target=25 value=Weight"),
     ("log", "pareto", "pareto category=Defect Type value=Defects"),
     ("log", "does the defect rate differ by line", "compare group=Line size=Inspected value=Defects"),
 ]  # fmt: skip
 
 UNCLEAR = [
     ("ja", "径の平均"), ("ja", "硬度の平均"), ("ja", "Dラインの外径の平均"), ("ja", "5号機の外径の平均"),
-    ("ja", "雨の日の外径の平均"), ("ja", "試験品だけで外径の平均"), ("ja", "外径の平均を2倍して"), ("ja", "外径の移動平均"),
+    ("ja", "雨の日の外径の平均"), ("ja", "試験品だけで外径の平均"), ("ja", "外径の平均を2倍して"),
+    ("ja", "外径の移動平均"), ("en", "halve the mean weight"),
     ("ja", "外径が最大のときの重量"), ("ja", "ロットごとの外径の平均の標準偏差"), ("ja", "外れ値を除いた外径の平均"),
     ("ja", "外径の平均は出さないで標準偏差だけ"), ("ja", "外径 規格±0.05 のCpk"), ("ja", "外径のCpkは1.33以上ある？"),
-    ("ja", "外径と重量の回帰式"), ("ja", "外径の上位5件の平均"), ("ja", "重量の平均をkgで"), ("ja", "外径10.05以上 NG数"),
+    ("ja", "外径と重量の回帰式"), ("ja", "外径の上位5件の平均"), ("ja", "重量の平均をkgで"),
+    ("ja", "外径10.05以上 NG数"),
     ("en", "mean height"), ("en", "mean weight in Q3"), ("en", "mean weight in the morning"), ("en", "mean"),
     ("en", "mean weight only for the painted parts"), ("en", "mean weight on line A but night shift only"),
     ("en", "mean weight where shaft > 10 or bore < 6"), ("en", "mean weight where shaft is over 3 g"),
@@ -172,6 +181,12 @@ def test_a_month_of_two_years_is_asked_about(chat):
 def test_rows_in_spec_by_the_sheets_own_limits(chat):
     column = replace(number_column("Gap", [1.0, 2.0, 9.0]), spec=Spec(Decimal(0), Decimal(5)))
     assert chat(table_of("t", {"Gap": column})).ask("mean of gap within spec").reports[0].values["mean"] == 1.5
+
+
+def test_weekdays_choose_their_rows(chat):
+    table = table_of("t", {"Date": [date(2025, 6, day) for day in (6, 7, 8, 9)], "Gap": [1.0, 2.0, 4.0, 8.0]})
+    sums = [chat(table).ask(f"total gap {days}").reports[0].values["sum"] for days in ("on weekends", "on Mondays")]
+    assert sums == [6, 8]
 
 
 def test_a_serial_among_very_many(chat):
