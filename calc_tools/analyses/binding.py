@@ -48,7 +48,8 @@ def _only_fitting(parameter: Parameter, table: Table) -> str:
         raise NeedsInput(
             msg("Please give: {parameter}.", parameter=label), parameter.name, tuple(parameter.about.choices)
         )
-    names = [column.name for column in table.columns if parameter.fits(column)]
+    fitting = [column for column in table.columns if parameter.fits(column)]
+    names = [column.name for column in [each for each in fitting if each.kind in parameter.about.kinds] or fitting]
     if not names:
         raise Problem(msg("This table has no column that can serve as: {parameter}.", parameter=label))
     if len(names) > 1:

@@ -46,10 +46,17 @@ class Data:
     progress: Progress = no_progress
     tables: Sequence[Table] = ()  # all that are open, with all their rows
     uses: dict[str, Use] = field(default_factory=dict)
+    singled_out: Ints | None = None  # the row ids of the one kind of defect that this part of a repeated rate is for
 
     @property
     def whole_table(self) -> Table:
         return next((table for table in self.tables if table.name == self.table.name), self.table)
+
+    @property
+    def positions_in_whole(self) -> Ints:
+        row_ids = self.whole_table.row_ids
+        order = np.argsort(row_ids, kind="stable")
+        return order[np.searchsorted(row_ids, self.table.row_ids, sorter=order)]
 
     def left_out(self, name: str) -> Mask:
         row_ids = [each.row_id for each in self.table.left_out if each.column in (None, name)]
@@ -88,6 +95,15 @@ class Data:
 
     def matching(self, conditions: Sequence[Condition]) -> Mask:
         return matching_rows(self.table, conditions, self.today)
+
+    def placeholder(self, name: str) -> str:
+        """What stands for the used readings of a column in a Figure's formula."""
+        return f"{{x{list(self.uses).index(self.table.column(name).name) + 1}}}"
+
+    def counted(self, conditions: Sequence[Condition]) -> Mask:
+        """The rows whose defects go into a rate."""
+        rows = self.matching(conditions)
+        return rows if self.singled_out is None else rows & np.isin(self.table.row_ids, self.singled_out)
 
     @cached_property
     def _naming_columns(self) -> list[Column]:

@@ -11,12 +11,13 @@ from pydantic import BeforeValidator, JsonValue
 
 from calc_tools.analyses.data import Data
 from calc_tools.model.conventions import Record
+from calc_tools.model.decimals import Ints
 from calc_tools.model.display import as_decimal
 from calc_tools.model.message import Language, Message, Text, msg
 from calc_tools.model.numbers import read_number
 from calc_tools.model.report import Report
 from calc_tools.model.request import Condition
-from calc_tools.model.table import Column, Kind
+from calc_tools.model.table import Column, Kind, Table
 
 NUMBER: tuple[Kind, ...] = ("number",)
 ANY_KIND: tuple[Kind, ...] = ("text", "mark", "date", "number")
@@ -64,6 +65,7 @@ class Param:
     levels_of: str = ""  # the field names categories of the column in that other field
     words: Words = Words()
     advanced: bool = False
+    or_marks: bool = False  # a column of pass and fail marks may stand in for one of numbers
 
 
 class Params(Record):
@@ -89,6 +91,8 @@ class Parameter:
 
     def fits(self, column: Column) -> bool:
         """Whether to offer a column. Lot and serial numbers are not offered as measurements."""
+        if self.about.or_marks and column.kind == "mark":
+            return True
         if self.about.kinds == NUMBER:
             return column.kind == "number" and column.role in ("value", "derived")
         return column.kind in self.about.kinds
@@ -101,6 +105,14 @@ class Example:
     columns: Mapping[str, Sequence[Any]]
     params: Mapping[str, JsonValue]
     expected: Mapping[str, float]  # by figure key, good to six significant digits
+
+
+@dataclass(frozen=True, eq=False)
+class Defects:
+    """What a request for a rate counts. Choosing or grouping by a kind must leave the number inspected whole."""
+
+    kinds: frozenset[str]  # the columns that name kinds of defect
+    row_ids: Ints  # of the rows that hold any defect
 
 
 Family = Literal["basics", "control", "explore", "causes", "gauges", "planning"]
@@ -133,6 +145,7 @@ class Analysis(Generic[P, R]):
     needs_table: bool = True
     row_bound: tuple[str, ...] = ()  # parameters that hold for one file alone; see Report.next_params
     makes_table: bool = False  # its report may hold a new table, which other requests can then read
+    defects: Callable[[Table, Mapping[str, Any]], Defects | None] | None = None  # if it has `matching`
 
     @cached_property
     def parameters(self) -> tuple[Parameter, ...]:

@@ -10,9 +10,9 @@ import numpy as np
 
 from calc_tools.analyses.accounting import unused_value_checks
 from calc_tools.analyses.binding import params_in_words, resolve, validate
-from calc_tools.analyses.conditions import condition_in_words, matching_rows
+from calc_tools.analyses.conditions import condition_in_words, conditions_on, matching_rows
 from calc_tools.analyses.data import Data
-from calc_tools.analyses.declaration import AnyAnalysis
+from calc_tools.analyses.declaration import AnyAnalysis, Defects
 from calc_tools.analyses.registry import find_analysis
 from calc_tools.analyses.repeating import Part, grouping_in_words, split, summarise
 from calc_tools.model.conventions import Conventions
@@ -32,14 +32,22 @@ def run(
     *,
     today: date | None = None,
     progress: Progress = no_progress,
+    chosen_from: Table | None = None,
 ) -> Report:
-    """The report, or else a Problem. `today` anchors conditions such as "this month"."""
+    """The report, or else a Problem.
+
+    `today` anchors conditions such as "this month". `chosen_from` is the whole of a table that is already cut down.
+    """
     analysis, today = find_analysis(request.analysis), today or date.today()
     whole = table_for(tables, request) if tables or analysis.needs_table else table_of("", {})
     resolved = resolve(analysis, request.params, whole)
+    has_rows_chosen = request.where or request.by
+    defects = analysis.defects(chosen_from or whole, resolved) if analysis.defects and has_rows_chosen else None
+    if defects:
+        request, resolved = _with_kinds_singled_out(whole, request, resolved, defects)
     table, scope = _chosen_rows(whole, request, today)
     request = request.model_copy(update={"params": resolved, "table": whole.name or None})
-    data = Data(table, conventions or Conventions(), request, today, progress, tables)
+    data = Data(table, conventions or Conventions(), request, today, progress, [chosen_from] if chosen_from else tables)
 
     repeated = next(
         (each.name for each in analysis.parameters if each.about.each and isinstance(resolved.get(each.name), list)),
@@ -47,7 +55,11 @@ def run(
     )
     if repeated is None and not request.by:
         return _run_once(analysis, data, resolved, scope)
-    parts = split(table, request.by, resolved[repeated] if repeated else [None])
+    parts = split(table, request.by, resolved[repeated] if repeated else [None], defects)
+    if defects and (kinds := {table.column(each.column).name for each in request.by} & defects.kinds):
+        first = validate(analysis, resolved | {repeated: resolved[repeated][0]} if repeated else resolved)
+        wanted = table.row_ids[data.matching(conditions_on(table, vars(first)["matching"], kinds))]
+        parts = [part for part in parts if part.singled_out is None or np.isin(part.singled_out, wanted).any()] or parts
     outcomes = []
     for index, part in enumerate(parts):
         progress(index / len(parts))
@@ -68,6 +80,18 @@ def table_for(tables: Sequence[Table], request: Request) -> Table:
     raise NeedsInput(
         msg("There is no table “{name}”. The tables are: {names}.", name=request.table, names=names), "table", names
     )
+
+
+def _with_kinds_singled_out(
+    table: Table, request: Request, params: dict[str, Any], defects: Defects
+) -> tuple[Request, dict[str, Any]]:
+    """A condition on the kind of defect says what is counted, and takes no row away."""
+    kinds = conditions_on(table, request.where, defects.kinds)
+    if not kinds:
+        return request, params
+    matching = [*params.get("matching", ()), *(each.model_dump(mode="json") for each in kinds)]
+    where = tuple(each for each in request.where if each not in kinds)
+    return request.model_copy(update={"where": where}), params | {"matching": matching}
 
 
 def _chosen_rows(table: Table, request: Request, today: date) -> tuple[Table, list[Message]]:
@@ -91,7 +115,8 @@ def _run_part(
     analysis: AnyAnalysis, data: Data, params: dict[str, Any], scope: list[Message], part: Part
 ) -> Report | Problem:
     """One group's trouble, such as a single value, does not stop the others."""
-    own = replace(data, table=part.table, uses={}, request=data.request.model_copy(update={"params": params}))
+    request = data.request.model_copy(update={"params": params})
+    own = replace(data, table=part.table, uses={}, request=request, singled_out=part.singled_out)
     try:
         report = _run_once(analysis, own, params, [*scope, *part.understood])
     except Problem as problem:
@@ -118,6 +143,7 @@ def _run_once(analysis: AnyAnalysis, data: Data, resolved: dict[str, Any], scope
         uses,
         tuple(each for each, is_chosen in zip(left_out, chosen, strict=True) if is_chosen),
         (*params_in_words(analysis, params, data), *scope),
+        whole=data.whole_table,
     )
     return replace(
         report,

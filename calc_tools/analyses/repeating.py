@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from calc_tools.analyses.data import Data
-from calc_tools.analyses.declaration import AnyAnalysis
+from calc_tools.analyses.declaration import AnyAnalysis, Defects
 from calc_tools.analyses.grouping import group_rows
 from calc_tools.model.chart import Axis, Chart, Mark
+from calc_tools.model.decimals import Ints
 from calc_tools.model.display import Num
 from calc_tools.model.message import Message, Shown, msg
 from calc_tools.model.problem import Problem
@@ -30,6 +31,7 @@ class Part:
     column: str | None
     groups: tuple[Shown, ...]
     understood: tuple[Message, ...]
+    singled_out: Ints | None = None  # see Data
 
     @property
     def name(self) -> Shown:
@@ -47,8 +49,10 @@ def grouping_in_words(table: Table, grouping: Grouping) -> Message:
     return msg("for each {column}", column=column.name)
 
 
-def split(table: Table, by: Sequence[Grouping], columns: Sequence[str | None]) -> list[Part]:
-    """Rows with no value in a grouping column form a group of their own."""
+def split(
+    table: Table, by: Sequence[Grouping], columns: Sequence[str | None], defects: Defects | None = None
+) -> list[Part]:
+    """Rows with no value in a grouping column form a group of their own. Each kind of defect keeps all the rows."""
     parts = [Part(table, None, (), ())]
     for grouping in by:
         finer: list[Part] = []
@@ -60,9 +64,15 @@ def split(table: Table, by: Sequence[Grouping], columns: Sequence[str | None]) -
                 raise Problem(text.fill(column=column.name, limit=MOST_PARTS))
             members = [*groups.members(), np.flatnonzero(groups.codes < 0)]
             for name, rows in zip([*groups.names, msg("(blank)")], members, strict=True):
-                if len(rows):
-                    said = msg("{column} is {values}", column=column.name, values=name)
-                    finer.append(Part(part.table.take(rows), None, (*part.groups, name), (*part.understood, said)))
+                said = msg("{column} is {values}", column=column.name, values=name)
+                named = replace(part, groups=(*part.groups, name), understood=(*part.understood, said))
+                if defects and column.name in defects.kinds:
+                    own = part.table.row_ids[rows]
+                    own = own if part.singled_out is None else np.intersect1d(own, part.singled_out)
+                    if len(own) and (rows is not members[-1] or np.isin(own, defects.row_ids).any()):
+                        finer.append(replace(named, singled_out=own))
+                elif len(rows):
+                    finer.append(replace(named, table=part.table.take(rows)))
         parts = finer
     if not parts:
         raise Problem(msg("The table has no rows."))
@@ -112,7 +122,7 @@ def summarise(
         method=tuple(dict.fromkeys(line for report in reports[:_MOST_NAMED] for line in report.method)),
         title=analysis.title,
         parts=tuple(reports),
-        origin=Origin(data.request, data.conventions, data.table, uses, left_out, understood),
+        origin=Origin(data.request, data.conventions, data.table, uses, left_out, understood, whole=data.whole_table),
     )
 
 
@@ -153,7 +163,7 @@ def _overview_chart(parts: list[Part], leads: list[Figure | None]) -> tuple[Char
     if parts[0].column or np.isfinite(values).sum() < 2:
         return ()
     lead = next(lead for lead in leads if lead)
-    rows = [part.table.row_ids for part in parts]
+    rows = [part.table.row_ids if part.singled_out is None else part.singled_out for part in parts]
     mark = Mark(
         "points", "data", np.arange(len(parts), dtype=float), values,
         row_ids=np.concatenate(rows), point_of_row=np.repeat(np.arange(len(parts)), [len(each) for each in rows]),
@@ -190,14 +200,16 @@ def _all_uses(table: Table, reports: list[Report]) -> tuple[Use, ...]:
         if report.origin and report.origin.table:
             for use in report.origin.uses:
                 found.setdefault(use.column.name, []).append((report.origin.table, use))
+    # The kinds of defect are counted on the same rows, whose blanks are not to be added up.
+    apart = {name: list({id(own): use for own, use in uses}.values()) for name, uses in found.items()}
     return tuple(
         Use(
             table.column(name),
             table.positions_of(np.concatenate([own.row_ids[use.positions] for own, use in uses])),
-            sum(use.missing for _, use in uses),
-            sum(use.censored for _, use in uses),
-            sum(use.left_out for _, use in uses),
-            sum(use.unpaired for _, use in uses),
+            sum(use.missing for use in apart[name]),
+            sum(use.censored for use in apart[name]),
+            sum(use.left_out for use in apart[name]),
+            sum(use.unpaired for use in apart[name]),
         )
         for name, uses in found.items()
     )

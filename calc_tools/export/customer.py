@@ -11,7 +11,8 @@ from calc_tools.model.problem import Problem
 from calc_tools.model.report import Report, ResultTable
 from calc_tools.model.table import Table
 
-_HOUSE_PARAMETERS = "house"  # how the names of parameters that hold in-house limits begin
+# A chart whose control limits are the in-house limits keeps saying so, and is refused: others would change its verdict.
+_HOUSE_PARAMETERS = ("house_lower", "house_upper")
 
 
 def without_private(report: Report, withheld: frozenset[Private]) -> Report:
@@ -27,13 +28,14 @@ def _as_if_unknown(report: Report, withheld: frozenset[Private]) -> Report:
     params = {
         name: value
         for name, value in origin.request.params.items()
-        if not ("house_limits" in withheld and name.startswith(_HOUSE_PARAMETERS))
+        if not ("house_limits" in withheld and name in _HOUSE_PARAMETERS)
     }
     if table.columns == origin.table.columns and params == origin.request.params:
         return report
     chosen_already = {"where": (), "selection": ()}
     try:
-        again = run([table], origin.request.model_copy(update={"params": params, **chosen_already}), origin.conventions)
+        request = origin.request.model_copy(update={"params": params, **chosen_already})
+        again = run([table], request, origin.conventions, chosen_from=origin.whole)
     except Problem:
         text = msg("“{title}” rests on remarks or in-house limits, so it cannot go into a customer's copy.")
         raise Problem(text.fill(title=report.title)) from None

@@ -117,6 +117,7 @@ class Origin:
     left_out: tuple[LeftOut, ...] = ()
     understood: tuple[Message, ...] = ()  # the columns, rows and options, in words
     scope: Shown = None  # the group or column that this part of a repeated analysis is for
+    whole: Table | None = None  # that the rows were chosen from
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """The one engine behind control charts: estimate a process for each stage, lay out its panels, apply the rules."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -12,7 +13,7 @@ from calc_tools.model.decimals import Floats, Mask
 from calc_tools.model.message import msg
 from calc_tools.model.problem import Problem
 from calc_tools.stats.run_rules import RULE_SETS, Flags, Rules, flag_points
-from calc_tools.stats.stability import Shift, find_shift, spike_limit
+from calc_tools.stats.stability import Shift, find_shift, find_spread_change, spike_limit
 from calc_tools.stats.subgroups import SigmaMethod
 
 _FLOAT_NOISE = 4 * float(np.finfo(float).eps)
@@ -57,6 +58,13 @@ class Options:
 class Process:
     center: float
     sigma: float
+    step: float = 0  # of a gauge that is coarse beside sigma
+    freedom: float = math.inf  # of a sigma that was estimated from subgroups
+
+    @property
+    def cautious_sigma(self) -> float:
+        """For the verdict. Readings that flip between two steps of a gauge may scatter by half a step."""
+        return max(self.sigma, self.step / 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,8 +111,9 @@ def panel(values: Floats, center: Any, lower: Any, upper: Any, rare: Any = False
     return Panel(values, lines[0], lines[1], lines[2], np.broadcast_to(rare, values.shape), z)
 
 
-def three_sigma(values: Floats, center: Any, sigma: Any, options: Options) -> Panel:
-    z, far = values - center, spike_limit(options.points)
+def three_sigma(values: Floats, center: Any, sigma: Any, far: float) -> Panel:
+    """A point is rare when it is over `far` sigmas from the centre."""
+    z = values - center
     z /= sigma
     return panel(values, center, center - 3 * sigma, center + 3 * sigma, (z > far) | (z < -far), z)
 
@@ -134,6 +143,7 @@ class ChartType(Generic[P]):
     estimate: Callable[[P, Options], Process]
     panels: Callable[[P, Process, Options], tuple[Panel, ...]]
     scores: Callable[[P, Process], Floats] | None = None  # the z in which to seek a shift, if not the first panel's
+    spreads: Callable[[P, Process], Floats] | None = None  # the z in which to seek a change of spread
 
 
 @dataclass(frozen=True)
@@ -186,7 +196,11 @@ def plot(
         ]
         scores = kind.scores(part, process) if kind.scores else found[0].z
         assert scores is not None
-        if shift := find_shift(scores, len(breaks) + 1, centre_given=posted or options.centre_given):
+        scores = scores * (process.sigma / process.cautious_sigma) if process.step else scores
+        shift = find_shift(scores, len(breaks) + 1, centre_given=posted or options.centre_given)
+        if shift is None and kind.spreads:
+            shift = find_spread_change(kind.spreads(part, process), len(breaks) + 1, sigma_given=bool(options.sigma))
+        if shift:
             shifts.append(replace(shift, point=start + shift.point))
         stages.append(Stage(start, stop, process))
         panels.append(found)

@@ -67,7 +67,7 @@ def _estimate(points: Counts, options: Options, *, binomial: bool, as_rate: bool
 def _panels(points: Counts, process: Process, options: Options, *, binomial: bool, as_rate: bool) -> tuple[Panel, ...]:
     rate, scale = process.center, 1 if as_rate else points.sizes
     values = points.counts / points.sizes if as_rate else points.counts
-    found = three_sigma(values, rate * scale, process.sigma * _errors(points, rate, binomial) * scale, options)
+    found = three_sigma(values, rate * scale, process.sigma * _errors(points, rate, binomial) * scale, math.inf)
     scores = count_scores(points.counts, rate * points.sizes, points.sizes if binomial else None) / process.sigma
     upper = np.minimum(found.upper, scale) if binomial else found.upper
     return (replace(found, lower=np.maximum(found.lower, 0), upper=upper, rare=scores > spike_limit(options.points)),)

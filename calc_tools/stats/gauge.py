@@ -48,13 +48,23 @@ class GaugeAnova:
     components: Components
 
 
+def _noise(readings: Floats) -> float:
+    """What float arithmetic may leave of an effect that is zero on paper."""
+    return 1e-13 * float(np.abs(readings).max())
+
+
+def _excess(square: float, less: float) -> float:
+    return square - less if square > less * (1 + 1e-11) else 0.0
+
+
 def by_anova(readings: Floats, pool_above: float) -> GaugeAnova:
     """Parts and operators are random. The repeats must differ somewhere."""
     parts, operators, repeats = readings.shape
     cells = readings.mean(axis=2) - readings.mean()
     of_part, of_operator = cells.mean(axis=1, keepdims=True), cells.mean(axis=0, keepdims=True)
     effects = of_part, of_operator, cells - of_part - of_operator, readings - readings.mean(axis=2, keepdims=True)
-    ss = tuple(float(np.square(each).mean()) * readings.size for each in effects)
+    noise = _noise(readings)
+    ss = tuple(float(np.square(each).mean()) * readings.size if np.abs(each).max() > noise else 0.0 for each in effects)
     df = parts - 1, operators - 1, (parts - 1) * (operators - 1), parts * operators * (repeats - 1)
     part, operator, joint, error = (a / b if b else 0.0 for a, b in zip(ss, df, strict=True))
     joint_f = joint / error if df[2] else None
@@ -66,9 +76,9 @@ def by_anova(readings: Floats, pool_above: float) -> GaugeAnova:
     p = [None if own is None else f_p(own, df[i], df[2] + pooled * df[3]) for i, own in enumerate(f)]
     components = Components(
         error,
-        max(0, operator - joint) / (parts * repeats),
-        max(0, joint - error) / repeats,
-        max(0, part - joint) / (operators * repeats),
+        _excess(operator, joint) / (parts * repeats),
+        _excess(joint, error) / repeats,
+        _excess(part, joint) / (operators * repeats),
     )
     return GaugeAnova(ss, df, (*f, joint_f), (*p, joint_p), pooled, components)
 
@@ -77,10 +87,10 @@ def by_ranges(readings: Floats, printed: bool = False) -> Components:
     """The average-and-range method, which cannot see an interaction."""
 
     def variance_of(means: Floats) -> float:
-        n = len(means)
-        return float(np.ptp(means)) ** 2 / (d2(n, printed) ** 2 + d3(n, printed) ** 2) if n > 1 else 0
+        n, span = len(means), float(np.ptp(means))
+        return span**2 / (d2(n, printed) ** 2 + d3(n, printed) ** 2) if span > _noise(readings) else 0
 
     parts, _, repeats = readings.shape
     repeatability = (float(np.ptp(readings, axis=2).mean()) / d2(repeats, printed)) ** 2
-    operator = max(0, variance_of(readings.mean(axis=(0, 2))) - repeatability / (parts * repeats))
+    operator = _excess(variance_of(readings.mean(axis=(0, 2))), repeatability / (parts * repeats))
     return Components(repeatability, operator, 0, variance_of(readings.mean(axis=(1, 2))))

@@ -12,6 +12,8 @@ SPIKE_RISK = 0.015  # to each side, over all points
 SPREAD_RISK = 0.005
 _CLIP = 3.0  # a single wild point is a spike, and is not to count as a shift too
 _FEWEST_FOR_SHIFT = 6
+_SPREAD_ALLOWANCE = 2  # a change of spread may raise this many times fewer false alarms than one of level
+_ENOUGH_FOR_SCATTER = 10_000
 _LEAST_OFFSET = 0.25  # sigmas: a long chart would show shifts too small to matter, or the rounding of a centre line
 
 
@@ -19,6 +21,7 @@ _LEAST_OFFSET = 0.25  # sigmas: a long chart would show shifts too small to matt
 class Shift:
     point: int  # the first one at the new level; 0 where all lie off a given centre
     upward: bool
+    of_spread: bool = False
 
 
 def spike_limit(points: int, risk: float = SPIKE_RISK) -> float:
@@ -54,6 +57,30 @@ def find_shift(z: Floats, stages: int = 1, *, centre_given: bool = False) -> Shi
     if centre_given and abs(offset) > max(_LEAST_OFFSET, limit / math.sqrt(n)):
         return Shift(0, offset > 0)
     return None
+
+
+def find_spread_change(scores: Floats, stages: int = 1, *, sigma_given: bool = False) -> Shift | None:
+    """A lasting change in scores of spread, of which NaN are subgroups of one. It has a higher bar than the level."""
+    known = np.isfinite(scores)
+    own = scores if known.all() else scores[known]
+    if len(own) < _FEWEST_FOR_SHIFT:
+        return None
+    # A coarse gauge or a skewed process scatters the scores more than 1.
+    steps = np.diff(own[:: len(own) // _ENOUGH_FOR_SCATTER + 1])
+    scatter = max(1.0, math.sqrt(float(steps @ steps) / (2 * len(steps))))
+    shift = find_shift(own / scatter, stages * _SPREAD_ALLOWANCE, centre_given=sigma_given)
+    if shift is None or (shift.point == 0 and not shift.upward):  # less spread than was known is no trouble
+        return None
+    return Shift(shift.point and int(np.flatnonzero(known)[shift.point]), shift.upward, of_spread=True)
+
+
+def distance_scores(values: Floats, mean: float, sigma: float) -> Floats:
+    """The spread that each single reading shows, as a z (Hawkins)."""
+    scores = np.abs(values - mean)
+    np.sqrt(scores, out=scores)
+    scores *= 1 / (0.349 * math.sqrt(sigma))
+    scores -= 0.822 / 0.349
+    return scores
 
 
 def spread_scores(sds: Floats, freedom: Floats, sigma: float) -> Floats:

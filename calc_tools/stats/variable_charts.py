@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
@@ -11,10 +10,13 @@ from calc_tools.model.message import msg
 from calc_tools.model.problem import Problem
 from calc_tools.stats.charting import ChartType, Options, Panel, Process, panel, three_sigma
 from calc_tools.stats.constants import c4, d2, d3, for_sizes, m3
-from calc_tools.stats.exact import moments
-from calc_tools.stats.stability import SPREAD_RISK, spike_limit, spread_scores
+from calc_tools.stats.histogram import measuring_unit
+from calc_tools.stats.stability import SPREAD_RISK, distance_scores, spike_limit, spread_scores
 from calc_tools.stats.subgroups import Subgroups, within_sigma
 
+_COARSE = 0.8  # sigmas in one step of the gauge
+_FEWEST_FOR_STEP, _ENOUGH_FOR_STEP = 15, 2000
+_FEWEST_FREEDOM = 8
 _PRINTED_E2 = 2.66  # tables derive it from the rounded d2
 
 
@@ -33,13 +35,20 @@ def _estimate(groups: Subgroups, options: Options) -> Process:
                 "enough."
             )
         )
-    return Process(groups.moments.mean if options.center is None else options.center, sigma)
-
-
-def _estimate_by_medians(groups: Subgroups, options: Options) -> Process:
-    return _estimate(
-        groups, replace(options, center=moments(groups.medians).mean) if options.center is None else options
+    step = measuring_unit(groups.values[:_ENOUGH_FOR_STEP]) or 0
+    return Process(
+        groups.moments.mean if options.center is None else options.center,
+        sigma,
+        step if step > _COARSE * sigma and len(groups.values) >= _FEWEST_FOR_STEP else 0,
+        math.inf if options.sigma or groups.single else len(groups.values) - len(groups),
     )
+
+
+def _far(groups: Subgroups, process: Process, options: Options) -> float:
+    """The z of a rare point, allowing for the error of sigma (as Student's t does) and for the gauge's steps."""
+    z = spike_limit(options.points)
+    z *= 1 + (z * z + 1) / (4 * max(process.freedom, _FEWEST_FREEDOM))
+    return (z * process.cautious_sigma + process.step / (2 if groups.single else 4)) / process.sigma
 
 
 def location_factor(n: int, unit: Callable[[int], float], median: bool = False) -> float:
@@ -67,7 +76,9 @@ def _location(groups: Subgroups, process: Process, options: Options, *, median: 
         return round(location_factor(n, unit, median), 3) * unit(n, True) / 3
 
     statistic = groups.medians if median else groups.means
-    return three_sigma(statistic, process.center, process.sigma * _each_size(error, groups), options)
+    return three_sigma(
+        statistic, process.center, process.sigma * _each_size(error, groups), _far(groups, process, options)
+    )
 
 
 def _spread_lines(n: int, by_range: bool, printed: bool) -> tuple[float, ...]:
@@ -83,8 +94,7 @@ def _spread(groups: Subgroups, process: Process, options: Options, *, by_range: 
     def line(index: int) -> Floats | float:
         return process.sigma * _each_size(lambda n: _spread_lines(n, by_range, options.printed)[index], groups)
 
-    scores = spread_scores(groups.sds, np.maximum(groups.sizes - 1.0, 1), process.sigma)
-    rare = scores > spike_limit(options.points, SPREAD_RISK)
+    rare = _spread_scores(groups, process) > spike_limit(options.points, SPREAD_RISK)
     return panel(groups.ranges if by_range else groups.sds, line(0), line(1), line(2), rare)
 
 
@@ -127,13 +137,21 @@ def _cusum(groups: Subgroups, process: Process, options: Options) -> tuple[Panel
     return side(z), side(-z)
 
 
+def _spread_scores(groups: Subgroups, process: Process) -> Floats:
+    if groups.single:
+        return distance_scores(groups.values, groups.moments.mean, process.cautious_sigma)
+    return spread_scores(groups.sds, np.maximum(groups.sizes - 1.0, 1), process.cautious_sigma)
+
+
+def _shewhart(panels: Callable[[Subgroups, Process, Options], tuple[Panel, ...]]) -> ChartType[Subgroups]:
+    return ChartType(_estimate, panels, spreads=_spread_scores)
+
+
 VARIABLE_CHARTS: dict[str, ChartType[Subgroups]] = {
-    "xbar_r": ChartType(_estimate, lambda *given: (_location(*given), _spread(*given, by_range=True))),
-    "xbar_s": ChartType(_estimate, lambda *given: (_location(*given), _spread(*given, by_range=False))),
-    "median_r": ChartType(
-        _estimate_by_medians, lambda *given: (_location(*given, median=True), _spread(*given, by_range=True))
-    ),
-    "imr": ChartType(_estimate, lambda *given: (_location(*given), _moving_range(*given))),
+    "xbar_r": _shewhart(lambda *given: (_location(*given), _spread(*given, by_range=True))),
+    "xbar_s": _shewhart(lambda *given: (_location(*given), _spread(*given, by_range=False))),
+    "median_r": _shewhart(lambda *given: (_location(*given, median=True), _spread(*given, by_range=True))),
+    "imr": _shewhart(lambda *given: (_location(*given), _moving_range(*given))),
     "ewma": ChartType(_estimate, _ewma, _scores),
     "cusum": ChartType(_estimate, _cusum, _scores),
 }

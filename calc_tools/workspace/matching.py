@@ -4,9 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from calc_tools.model.change import Change
+from calc_tools.model.dates import read_date
 from calc_tools.model.message import Message, msg
 from calc_tools.model.problem import Problem
-from calc_tools.model.table import Table
+from calc_tools.model.table import Table, date_column, text_column
+from calc_tools.sheets.words import column_name, language_of
 from calc_tools.workspace.changes import spec_text
 
 
@@ -54,6 +56,16 @@ def with_roles_of(new: Table, old: Table) -> Table:
         for column in new.columns
     )
     return replace(new, columns=tuple(columns))
+
+
+def with_facts_as_columns(table: Table, history: Table) -> Table:
+    """A report for one lot names the lot and day in its title block alone."""
+    language, columns = language_of(column.name for column in history.columns), list(table.columns)
+    if (day := read_date(table.facts.get("date", ""))) and all(each.kind != "date" for each in columns):
+        columns.insert(0, date_column(column_name("date", language), [day] * len(table)))
+    if (lot := table.facts.get("lot")) and all(each.role != "lot" for each in columns):
+        columns.insert(0, replace(text_column(column_name("lot", language), [lot] * len(table)), role="lot"))
+    return replace(table, columns=tuple(columns))
 
 
 def another_part(old: Table, new: Table) -> Message | None:

@@ -14,6 +14,7 @@ from calc_tools.workspace.matching import (
     form_differences,
     likeness,
     pair_tables,
+    with_facts_as_columns,
     with_roles_of,
     with_user_choices,
 )
@@ -65,6 +66,9 @@ def repeat(project: Workspace, reading: Reading, path: Path | None = None, sheet
             if _has_own_limits(project, name):
                 raise Problem(msg("{cause} Its limits were not applied to another part.", cause=other))
             differences.append(other)
+        # A history of such reports has their lots and days as columns.
+        promoted = with_facts_as_columns(new, project.table(name)).columns
+        new = replace(new, columns=tuple(c for c in promoted if c in new.columns or project.table(name).find(c.name)))
         differences += form_differences(project.table(name), new)
         workspace = workspace.with_table(new)
     if unpaired := tuple(table.name for table in project.tables if table.name not in pairs):

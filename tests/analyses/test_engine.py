@@ -87,3 +87,12 @@ def test_a_column_is_not_guessed_among_several():
     with pytest.raises(NeedsInput) as asked:
         describe(table_of("t", {"a": [1], "b": [2]}))
     assert asked.value.options == ("a", "b")
+
+
+@pytest.mark.parametrize("order", [[0, 1, 2, 3], [3, 2, 1, 0], [2, 3, 0, 1]])
+@pytest.mark.parametrize("column", [None, "lot"])
+def test_the_last_rows_or_lots_are_the_newest_whatever_the_order_of_the_log(order, column):
+    columns = {"day": [date(2027, 1, 4 + row) for row in order], "lot": [f"L{row}" for row in order]}
+    table = table_of("t", columns | {"x": [2**row for row in order]})
+    where = (Condition(column=column, op="last", values=("2",)),)
+    assert run([table], Request(analysis="describe", where=where)).values["sum"] == 12

@@ -60,7 +60,8 @@ def timings(folder: Path) -> Iterable[Timing]:
 
 def print_rates():
     for points, size, runs in ((25, 1, 10_000), (1000, 1, 4000), (100_000, 1, 1000), (25, 5, 4000), (1000, 5, 1000)):
-        rates = [share_called_unstable(points, runs, size=size, **fault) for fault in ({}, {"shift": 2}, {"spike": 10})]
+        faults = ({}, {"shift": 2}, {"spike": 10}, {"spread": 2})
+        rates = [share_called_unstable(points, runs, size=size, **fault) for fault in faults]
         print(f"| {points:,} | {size} | {runs:,} | " + " | ".join(f"{rate:.1%}" for rate in rates) + " |")
 
 

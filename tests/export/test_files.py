@@ -99,6 +99,12 @@ def test_a_customers_copy_has_the_same_rows_and_figures():
     assert copy.origin.understood == report.origin.understood
 
 
+def test_a_chart_whose_limits_are_the_house_limits_is_refused_and_not_given_others():
+    report = report_of("control_chart", value="外径", chart="imr", house_as_control=True)
+    with pytest.raises(Problem, match="cannot go into a customer's copy"):
+        document.prepare([report], ExportOptions(withheld=CUSTOMER_COPY))
+
+
 def hostile_report():
     table = table_of("=t", {"=HYPERLINK(1)": list(range(len(HOSTILE))), "name": HOSTILE})
     return report_of("deviation_scores", table, value="=HYPERLINK(1)")

@@ -82,6 +82,7 @@ def test_history_skips_known_rows_and_lists_changed_ones(monday, sheet):
         (["x", "1.5", "2.5", "3.5"], ["x", "1.5", "2.5", "3.5", "4.5"], (1, 3, 0)),
         (["x", "1.5", "2.5", "3.5"], ["x", "2.5", "1.5", "3.5"], (3, 0, 0)),
         (["Date,x", "2027-01-04,1.5", "2027-01-04,2.5"], ["Date,x", "2027-01-04,3.5", "2027-01-04,4.5"], (2, 0, 0)),
+        (["x", *(f"{n}.5" for n in range(12))], ["x", *(f"{n}.5" for n in range(6, 15))], (3, 6, 0)),
     ],
 )
 def test_rows_with_no_lot_are_known_only_as_a_stretch(sheet, first, second, counts):
@@ -104,3 +105,18 @@ def test_a_lot_in_the_title_block_becomes_a_column_of_the_history(sheet):
         "L3",
         "L3",
     ]
+
+
+def test_further_readings_of_a_known_lot_are_added_once(monday, sheet):
+    more = sheet("pm.csv", HEADER, "2027-01-04,L2,10.05,4", "2027-01-04,L2,10.02,7", "2027-01-04,L2,10.06,3")[0]
+    appended = add_to_history(monday, more)
+    assert (appended.added, appended.skipped, appended.changed) == (3, 0, 0)
+    assert add_to_history(appended.workspace, more).added == 0
+
+
+def test_a_history_of_reports_is_of_the_same_form_as_the_next_report(sheet):
+    def lot(name):
+        return changed(sheet("a.csv", "x", "1.5", "2.5")[0], lambda table: replace(table, facts={"lot": name}))
+
+    history = add_to_history(add_reading(Workspace(), lot("L1")), lot("L2")).workspace
+    assert repeat(history, lot("L3")).differences == ()

@@ -6,8 +6,8 @@ import numpy as np
 
 from calc_tools.analyses.causes.comparing import DIFFERENCE, capability_columns
 from calc_tools.analyses.common.evidence import P_VALUE, p_figure, p_said, span_said
-from calc_tools.analyses.common.inputs import count_only
-from calc_tools.analyses.common.strata import Strata, box_chart, boxes_of, rows_at_level, strata_table, subset
+from calc_tools.analyses.common.inputs import count_only, subset
+from calc_tools.analyses.common.strata import Strata, box_chart, boxes_of, rows_at_level, strata_table
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.grouping import group_rows
 from calc_tools.model.chart import Mark, hline

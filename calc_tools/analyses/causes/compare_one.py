@@ -17,8 +17,8 @@ from calc_tools.analyses.causes.comparing import (
 )
 from calc_tools.analyses.causes.residuals import drift_check
 from calc_tools.analyses.charts import histogram_bars, histogram_chart, spec_lines
-from calc_tools.analyses.common.inputs import count_only, require_spread
-from calc_tools.analyses.common.strata import Strata, box_chart, boxes_of, strata_table, subset
+from calc_tools.analyses.common.inputs import count_only, require_spread, subset
+from calc_tools.analyses.common.strata import Strata, box_chart, boxes_of, strata_table
 from calc_tools.analyses.data import Data
 from calc_tools.analyses.grouping import group_rows
 from calc_tools.model.chart import Axis, Chart, Mark, hline, vline

@@ -1,13 +1,14 @@
 """Defect rates: between groups, or against a target."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 import numpy as np
 
 from calc_tools.analyses.causes.compare_params import CompareParams
 from calc_tools.analyses.causes.comparing import DIFFERENCE, NOT_THE_SAME
+from calc_tools.analyses.common.defect_log import kind_columns
 from calc_tools.analyses.common.evidence import (
     LOWER_END,
     P_VALUE,
@@ -17,9 +18,10 @@ from calc_tools.analyses.common.evidence import (
     p_said,
     span_said,
 )
-from calc_tools.analyses.common.inspected import ONCE_PER_LOT, inspections
+from calc_tools.analyses.common.inputs import count_only, subset
+from calc_tools.analyses.common.inspected import Inspections, read_counts, read_defectives
 from calc_tools.analyses.common.strata import GROUP, Strata
-from calc_tools.analyses.data import Data, Readings
+from calc_tools.analyses.data import Data
 from calc_tools.analyses.explore.cross_table import count_method, sparse_check
 from calc_tools.model.chart import Axis, Chart, Mark, hline
 from calc_tools.model.decimals import Floats
@@ -44,7 +46,7 @@ class Rates:
     p: float  # allowing for `inflation`
     inflation: float  # of the variance, where rows scatter more than sampling explains
     worth: Floats  # the sizes that would give intervals as wide as they should be
-    merged: bool
+    checks: tuple[Check, ...]
 
     @property
     def rates(self) -> Floats:
@@ -54,11 +56,30 @@ class Rates:
         return _report(self)
 
 
-def rates(data: Data, strata: Strata, params: CompareParams) -> Rates:
-    positions, target = np.concatenate([part.positions for part in strata.parts]), params.target
-    rows = Readings(strata.column, strata.column.values[positions], positions, data.table.row_ids[positions])
-    found = inspections(data, rows, strata.mark_rows()["point_of_row"], params.size, params.inspected, params.matching)
-    counts, sizes = (np.bincount(found.groups, each).astype(float) for each in (found.counts, found.sizes))
+def _inspections(
+    data: Data, strata: Strata, group: str | None, params: CompareParams
+) -> tuple[Inspections, tuple[Check, ...]]:
+    """Each kind of defect is set against all that was inspected."""
+    of_kinds = group in kind_columns(data.whole_table, params.size, params.inspected)
+    group_of_row = np.full(len(data.table), -1)
+    for index, part in enumerate(strata.parts):
+        group_of_row[part.positions] = index
+    rows = read_counts(data, params.value, *([] if of_kinds or group is None else [group]))
+    if not of_kinds:
+        rows = subset(rows, group_of_row[rows.positions] >= 0)
+        count_only(data, rows.positions)
+    log = read_defectives(data, rows, params.size, params.inspected, params.matching)
+    groups = group_of_row[log.readings.positions]
+    if not of_kinds:
+        return log.by(groups), log.checks
+    each = [replace(log, counts=log.counts * (groups == i)).by(np.full(len(groups), i)) for i in range(len(strata))]
+    joined = (np.concatenate([getattr(one, name) for one in each]) for name in ("counts", "sizes", "groups"))
+    return Inspections(*joined), log.checks
+
+
+def rates(data: Data, strata: Strata, group: str | None, params: CompareParams) -> Rates:
+    (found, checks), target = _inspections(data, strata, group, params), params.target
+    counts, sizes = (np.bincount(found.groups, each, len(strata)).astype(float) for each in (found.counts, found.sizes))
     if not sizes.all():
         raise Problem(msg("Nothing was inspected in one of the groups, so it has no rate."))
     test = None
@@ -79,11 +100,11 @@ def rates(data: Data, strata: Strata, params: CompareParams) -> Rates:
         plain_p, statistic = test.p, test.chi_square
     inflation, df = dispersion(found.counts, found.sizes, found.groups)
     if not df or chi_square_p(inflation * df, df) >= 0.01:
-        return Rates(strata, counts, sizes, target, test, plain_p, plain_p, 1, sizes, found.merged)
+        return Rates(strata, counts, sizes, target, test, plain_p, plain_p, 1, sizes, checks)
     test_df = test.df if test else 1
     p = max(plain_p, f_p(statistic / test_df / inflation, test_df, df))
     worth = sizes / (inflation * float(t_95(df) / Z_95) ** 2)
-    return Rates(strata, counts, sizes, target, test, plain_p, p, inflation, worth, found.merged)
+    return Rates(strata, counts, sizes, target, test, plain_p, p, inflation, worth, checks)
 
 
 def _verdict(result: Rates, decimals: int, interval: tuple[float, float] | None) -> Message:
@@ -110,7 +131,7 @@ def _report(result: Rates) -> Report:
     lows, highs = 100 * np.array([rate_interval(r * n, n) for r, n in zip(result.rates, result.worth, strict=True)]).T
     decimals = max(2, significant(float(percent.max()), 2))
     figures, interval = [p_figure("p", P_VALUE, result.p, headline=True)], None
-    checks = [Check("info", ONCE_PER_LOT)] if result.merged else []
+    checks = list(result.checks)
     method = [msg("One rate is set against a target by the exact binomial test.")]
     if result.test is None:
         figures.append(Figure("rate", _RATE, percent[0], decimals, "%", (lows[0], highs[0]), headline=True))

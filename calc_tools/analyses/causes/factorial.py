@@ -12,7 +12,7 @@ from calc_tools.analyses.causes.design import FACTORS, Design, interaction_chart
 from calc_tools.analyses.causes.regression import RESPONSE
 from calc_tools.analyses.causes.residuals import TERM, residual_checks
 from calc_tools.analyses.common.evidence import p_column, p_figure, p_said
-from calc_tools.analyses.common.strata import subset
+from calc_tools.analyses.common.inputs import subset
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import Analysis, Example, Param, Params, Whole, Words
 from calc_tools.analyses.grouping import Groups

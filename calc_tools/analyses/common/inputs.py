@@ -62,6 +62,10 @@ def read_together(data: Data, names: Sequence[str], others: Sequence[str] = (), 
     return found
 
 
+def subset(readings: Readings, chosen: Ints | Mask) -> Readings:
+    return Readings(readings.column, readings.values[chosen], readings.positions[chosen], readings.row_ids[chosen])
+
+
 def count_only(data: Data, positions: Ints, *, as_unpaired: bool = False) -> None:
     """Record that of the rows that were read, only these were used."""
     for name, use in data.uses.items():

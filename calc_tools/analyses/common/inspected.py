@@ -1,22 +1,31 @@
 """Defects over the number inspected, from a log that may repeat that number on the row of each defect type."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Annotated, Literal
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, get_args
 
 import numpy as np
 
-from calc_tools.analyses.common.inputs import require_all, require_counts
+from calc_tools.analyses.common.defect_log import Way, kind_columns, layout_of, named_kinds
+from calc_tools.analyses.common.inputs import count_only, read_together, require_all, require_counts, subset
+from calc_tools.analyses.common.judging import mark_verdicts
 from calc_tools.analyses.data import Data, Readings
-from calc_tools.analyses.declaration import NUMBER, Choice, Param, Words
+from calc_tools.analyses.declaration import NUMBER, Choice, Defects, Param, Words
+from calc_tools.analyses.repeating import shortened
 from calc_tools.model.decimals import Floats, Ints
 from calc_tools.model.message import msg
-from calc_tools.model.problem import NeedsInput, Problem
+from calc_tools.model.problem import Problem
+from calc_tools.model.report import Check, Use
 from calc_tools.model.request import Condition
+from calc_tools.model.table import Status, Table
 
-_WAYS = {"each_row": Choice(msg("Add up every row")), "each_lot": Choice(msg("Once for each lot or day"))}
-Way = Literal["each_row", "each_lot"] | None
-Inspected = Annotated[Way, Param(msg("How to total the number inspected"), choices=_WAYS, advanced=True)]
+_WAYS = {
+    "each_row": Choice(msg("Add up every row")),
+    "each_lot": Choice(msg("Once for each lot or day, and each line or machine")),
+    "whole_lot": Choice(msg("Once for each lot or day")),
+}
+Inspected = Annotated[Way | None, Param(msg("How to total the number inspected"), choices=_WAYS, advanced=True)]
 Matching = Annotated[tuple[Condition, ...], Param(msg("Count the rows where"), advanced=True)]
 Size = Annotated[
     str | None,
@@ -30,26 +39,38 @@ Size = Annotated[
         ),
     ),
 ]
-ONCE_PER_LOT = msg("The number inspected repeats within each lot or day, so it was counted once.")
 
 
-def inspection_of_row(data: Data, sizes: Readings, way: Way, groups: Ints | None = None) -> Ints:
-    """Numbers the inspections from 0. Rows share one when their lot, day, group and number inspected agree."""
-    keys = [each.values[sizes.positions] for each in data.table.columns if each.role == "lot" or each.kind == "date"]
-    if not keys or way == "each_row":
-        return np.arange(len(sizes))
-    lot = np.zeros(len(sizes), np.int64) if groups is None else groups
-    for key in keys:
-        codes = np.unique(key, return_inverse=True)[1]
-        _, firsts, lot, rows = np.unique(lot * len(key) + codes, True, True, True)
-    repeats = (rows > 1).any() and (sizes.values == sizes.values[firsts][lot]).all()
-    if repeats and way is None and len(np.unique(sizes.values[firsts][rows > 1])) < 3:
-        text = msg("{column} is the same on every row of a lot or day. Is it for each row, or for the whole lot?")
-        raise NeedsInput(text.fill(column=sizes.column.name), "inspected", tuple(_WAYS))
-    if not repeats and (rows > 1).any() and way == "each_lot":
-        text = msg("{column} differs within a lot or day, so it cannot count once for each.")
-        raise Problem(text.fill(column=sizes.column.name))
-    return lot if repeats else np.arange(len(sizes))
+def is_rate(table: Table, value: str | None, size: str | None) -> bool:
+    return bool(size) or (value is not None and table.column(value).kind == "mark")
+
+
+def defects_in(table: Table, name: str | None, params: Mapping[str, Any]) -> Defects:
+    """Where the column `name` holds defects, and the parameters are not yet validated."""
+    way = params.get("inspected")
+    kinds = kind_columns(table, params.get("size"), way if way in get_args(Way) else None)
+    found = np.ones(len(table), bool)
+    if name and (column := table.column(name)):
+        found = mark_verdicts(column)[1] if column.kind == "mark" else column.values > 0
+    return Defects(kinds, table.row_ids[found])
+
+
+def read_counts(data: Data, name: str, *others: str) -> Readings:
+    """Marks count 1 for a fail. A row that names no kind of defect and no number says that none was found."""
+    column = data.table.column(name)
+    if column.kind == "mark":
+        readings = data.readings(name, *others)
+        passed, failed, _ = (each[readings.positions] for each in mark_verdicts(column))
+        rule = msg("{column} must hold pass or fail marks, but {row} is “{value}”. Decide it, or leave the row out.")
+        require_all(data, readings, passed | failed, rule)
+        return replace(readings, values=failed.astype(float))
+    if kinds := [data.table.column(each.name) for each in named_kinds(data.whole_table)]:
+        none = np.logical_and.reduce([each.status == Status.MISSING for each in (column, *kinds)])
+        filled = replace(column, values=np.where(none, 0, column.values), status=column.status * ~none)
+        data = replace(data, table=data.table.with_column(filled))
+    readings = read_together(data, [name], others)[0]
+    data.uses[column.name] = replace(data.uses[column.name], column=column)
+    return readings
 
 
 @dataclass(frozen=True)
@@ -57,27 +78,88 @@ class Inspections:
     counts: Floats
     sizes: Floats
     groups: Ints
-    merged: bool  # several rows made up one inspection
 
 
-def inspections(
-    data: Data, counts: Readings, groups: Ints, size: str | None, way: Way, matching: Sequence[Condition]
-) -> Inspections:
+@dataclass(frozen=True, eq=False)
+class Log:
+    """The rows that count towards a rate. The arrays have an entry for each."""
+
+    readings: Readings
+    counts: Floats  # of the kinds that were singled out
+    inspection: Ints
+    sizes: Floats  # of the row's inspection
+    checks: tuple[Check, ...] = ()
+
+    def by(self, groups: Ints) -> Inspections:
+        """An inspection counts once in each group that it has a row in. Rows of the group -1 are not used."""
+        rows = np.flatnonzero(groups >= 0)
+        pairs = groups[rows] * (int(self.inspection.max(initial=0)) + 1) + self.inspection[rows]
+        _, firsts, codes = np.unique(pairs, return_index=True, return_inverse=True)
+        counts = np.bincount(codes, self.counts[rows]).astype(float)
+        return Inspections(counts, self.sizes[rows[firsts]], groups[rows[firsts]])
+
+
+def read_log(data: Data, counts: Readings, size: str | None, way: Way | None, matching: Sequence[Condition]) -> Log:
     """With no `size`, each row is one piece. `matching` singles out defects without shrinking the number inspected."""
-    require_counts(data, counts)
-    chosen = counts.values * data.matching(matching)[counts.positions]
+    chosen = counts.values * data.counted(matching)[counts.positions]
     if size is None:
-        return Inspections(chosen, np.ones(len(counts)), groups, False)
-    column = data.table.column(size)
-    # Dropping such rows would lose their defects while the lot's number inspected, on another row, stays.
-    left_out = data.left_out(counts.column.name) | data.left_out(column.name)
-    if len(unsized := np.flatnonzero((counts.column.values > 0) & np.isnan(column.values) & ~left_out)):
+        return Log(counts, chosen, np.arange(len(counts)), np.ones(len(counts)))
+    whole, column = data.whole_table, data.table.column(size)
+    layout, in_whole = layout_of(whole, size, way), data.positions_in_whole
+    of_row = layout.inspection[in_whole]
+    size_of_row = np.where(of_row >= 0, whole.column(size).values[of_row], np.nan)
+    left_out = data.left_out(column.name)
+    sizes, found = size_of_row[counts.positions], (counts.values > 0) & ~left_out[counts.positions]
+    if (unsized := found & np.isnan(sizes)).any():
         text = msg("{row} has no number inspected, so no rate can be given. Fill it in or leave the row out.")
-        raise Problem(text.fill(row=data.row_name(int(unsized[0]))))
-    sizes = Readings(column, column.values[counts.positions], counts.positions, counts.row_ids)
-    require_counts(data, sizes)
-    inspection = inspection_of_row(data, sizes, way, groups)
-    totals, firsts = np.bincount(inspection, chosen).astype(float), np.unique(inspection, return_index=True)[1]
+        raise Problem(text.fill(row=data.row_name(int(counts.positions[unsized.argmax()]))))
+    rule = msg("{column} must be over zero, but {row} is {value}. Correct it, or leave the row out.")
+    impossible = ((sizes < 0) & ~left_out[counts.positions]) | (found & (sizes == 0))
+    require_all(data, replace(counts, column=column), ~impossible, rule)
+    used = (sizes > 0) & ~left_out[counts.positions]  # a day off has no rate
+    if not used.any():
+        raise Problem(msg("Nothing was inspected in one of the groups, so it has no rate."))
+    readings = subset(counts, used)
+    count_only(data, readings.positions, as_unpaired=True)
+    inspection = of_row[readings.positions]
+    uncounted = (size_of_row > 0) & ~np.isin(of_row, inspection) & ~left_out & ~data.left_out(counts.column.name)
+    data.uses[column.name] = Use(
+        column,
+        np.flatnonzero(np.isin(in_whole, inspection)),
+        missing=int(np.count_nonzero((of_row < 0) & ~left_out)),
+        left_out=int(np.count_nonzero(left_out)),
+        unpaired=int(np.count_nonzero(uncounted)),
+    )
+    checks = []
+    if layout.merged:
+        checks.append(
+            Check("info", msg("The number inspected repeats within each lot or day, so it was counted once."))
+        )
+    if len(odd := np.flatnonzero(np.isin(in_whole, layout.odd))):
+        text = msg("{column} differs within a lot or day, and each number counted as an inspection: {rows}.")
+        step = msg("Check them for a slip in measuring or typing.")
+        checks.append(Check("warning", text.fill(column=column.name, rows=shortened(data.row_names(odd))), step))
+    if len(blank := np.flatnonzero(uncounted & (counts.column.status == Status.MISSING))):
+        text = msg("{column} is blank where pieces were inspected, and these rows are not in the rate: {rows}.")
+        text = text.fill(column=counts.column.name, rows=shortened(data.row_names(blank)))
+        checks.append(Check("warning", text, msg("If a blank means that none was found, enter 0.")))
+    return Log(readings, chosen[used], inspection, sizes[used], tuple(checks))
+
+
+def inspected_formula(data: Data, size: str, total: float) -> str | None:
+    """None where a lot's number stands on a row that was not chosen, or counts in several groups."""
+    use = data.uses[data.table.column(size).name]
+    return f"SUM({data.placeholder(size)})" if math.isclose(use.column.values[use.positions].sum(), total) else None
+
+
+def read_defectives(
+    data: Data, counts: Readings, size: str | None, way: Way | None, matching: Sequence[Condition]
+) -> Log:
+    """A log of whole pieces, of which no more can be defective than were inspected."""
+    require_counts(data, counts)
+    log = read_log(data, counts, size, way, matching)
+    if size:
+        require_counts(data, replace(log.readings, column=data.table.column(size), values=log.sizes))
     rule = msg("{column} at {row} comes to more than were inspected. Correct that row.")
-    require_all(data, counts, totals[inspection] <= sizes.values, rule)
-    return Inspections(totals, sizes.values[firsts], groups[firsts], len(totals) < len(counts))
+    require_all(data, log.readings, np.bincount(log.inspection, log.counts)[log.inspection] <= log.sizes, rule)
+    return log

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from calc_tools.analyses.charts import axis_for, spec_lines
-from calc_tools.analyses.common.inputs import count_only, read_together, require_distinct
+from calc_tools.analyses.common.inputs import count_only, read_together, require_distinct, subset
 from calc_tools.analyses.common.judging import judge
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import Choice, Param, Words
@@ -92,10 +92,6 @@ class Strata:
             "row_ids": np.concatenate([part.row_ids for part in self.parts]),
             "point_of_row": np.repeat(np.arange(len(self)), [len(part) for part in self.parts]),
         }
-
-
-def subset(readings: Readings, chosen: Ints | Mask) -> Readings:
-    return Readings(readings.column, readings.values[chosen], readings.positions[chosen], readings.row_ids[chosen])
 
 
 def rows_at_level(data: Data, readings: Readings, group: str, level: str, parameter: str) -> Mask:

@@ -63,7 +63,7 @@ def _line_figures(result: Charted, panel: int, formulas: dict[str, str]) -> list
 def _measurement_formulas(result: Charted, sample: Sample) -> dict[str, str]:
     if not _is_plain(result) or len(sample.columns) > 1 or (result.chart == "imr" and not sample.groups.single):
         return {}
-    formulas = {"center": "AVERAGE({medians})" if result.chart == "median_r" else "AVERAGE({x})"}
+    formulas = {"center": "AVERAGE({x})"}
     if sigma := sigma_formula(sample.groups, result.options):
         formulas["sigma"] = sigma
     if result.chart not in _SPREADS or np.ptp(sample.groups.sizes):
@@ -124,9 +124,8 @@ def _count_formulas(result: Charted, sample: CountSample) -> dict[str, str]:
 def _count_figures(result: Charted, sample: CountSample) -> list[Figure]:
     counts = sample.counts
     figures = _line_figures(result, 0, _count_formulas(result, sample))
-    summed = (
-        sample.column.kind == "number"
-        and sample.counts.counts.sum() == sample.column.values[sample.timeline.positions].sum()
+    summed = sample.column.kind == "number" and sample.counts.counts.sum() == np.nansum(
+        sample.column.values[sample.timeline.positions]
     )
     label = STATISTICS["np" if result.chart in BINOMIAL else "c"][0]
     figures.append(Figure("count", label, int(counts.counts.sum()), 0, excel="SUM({x})" if summed else None))

@@ -1,11 +1,13 @@
 """From what was asked to a plotted control chart: its kind, its points, and where its limits come from."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from calc_tools.analyses.common.inputs import read_together
+from calc_tools.analyses.common.inspected import defects_in
 from calc_tools.analyses.control.chart_params import ChartParams
 from calc_tools.analyses.control.counts import CountSample, read_count_sample
 from calc_tools.analyses.control.samples import (
@@ -22,12 +24,13 @@ from calc_tools.analyses.control.samples import (
 from calc_tools.analyses.control.specs import sides_of
 from calc_tools.analyses.control.timeline import Timeline, arrange, put_in_time_order, row_slots
 from calc_tools.analyses.data import Data
+from calc_tools.analyses.declaration import Defects
 from calc_tools.analyses.grouping import group_rows
 from calc_tools.model.decimals import Mask
 from calc_tools.model.message import msg
 from calc_tools.model.problem import NeedsInput, Problem
 from calc_tools.model.report import Check
-from calc_tools.model.table import Column
+from calc_tools.model.table import Column, Table
 from calc_tools.stats.charting import Limits, Options, Plot, plot
 from calc_tools.stats.count_charts import COUNT_CHARTS
 from calc_tools.stats.hotelling import Hotelling, hotelling
@@ -217,10 +220,20 @@ def _of_several(data: Data, params: ChartParams, checks: Sequence[Check]) -> Cha
     return Charted("t2", sample, result.plot, Options(rules={1: 1}), basis, tuple(checks))
 
 
+def _is_of_counts(params: Mapping[str, Any]) -> bool:
+    chart = params.get("chart")
+    return chart in list(COUNT_CHARTS) or (chart is None and any(map(params.get, ("count", "size", "fixed_size"))))
+
+
+def defects(table: Table, params: Mapping[str, Any]) -> Defects | None:
+    name = params.get("count") or params.get("value")
+    return defects_in(table, name if isinstance(name, str) else None, params) if _is_of_counts(params) else None
+
+
 def compute(data: Data, params: ChartParams) -> Charted:
     checks = put_in_time_order(data)
     if params.chart == "t2" or (params.chart is None and params.together):
         return _of_several(data, params, checks)
-    if params.chart in COUNT_CHARTS or (params.chart is None and (params.count or params.size or params.fixed_size)):
+    if _is_of_counts(vars(params)):
         return _of_counts(data, params, checks)
     return _of_measurements(data, params, checks)

@@ -1,12 +1,12 @@
 """Counts of defectives or defects, with the number inspected, point by point."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from calc_tools.analyses.common.inputs import require_all, require_counts
-from calc_tools.analyses.common.inspected import ONCE_PER_LOT, inspection_of_row
-from calc_tools.analyses.common.judging import mark_verdicts
+from calc_tools.analyses.common.defect_log import layout_of, named_kinds, sample_of_row
+from calc_tools.analyses.common.inputs import require_counts
+from calc_tools.analyses.common.inspected import read_counts, read_log
 from calc_tools.analyses.control.chart_params import ChartParams
 from calc_tools.analyses.control.samples import NEEDS_SUBGROUPS, chosen_slots
 from calc_tools.analyses.control.timeline import (
@@ -17,7 +17,7 @@ from calc_tools.analyses.control.timeline import (
     row_slots,
     slots_by,
 )
-from calc_tools.analyses.data import Data, Readings
+from calc_tools.analyses.data import Data
 from calc_tools.model.decimals import Floats, Ints
 from calc_tools.model.message import msg
 from calc_tools.model.problem import NeedsInput, Problem
@@ -38,63 +38,33 @@ class CountSample:
     left_out_positions: Ints
 
 
-def _read_counts(data: Data, name: str) -> Readings:
-    readings = data.readings(name)
-    if readings.column.kind == "number":
-        require_counts(data, readings)
-        return readings
-    passed, failed, _ = (each[readings.positions] for each in mark_verdicts(readings.column))
-    rule = msg("{column} must hold pass or fail marks, but {row} is “{value}”. Decide it, or leave the row out.")
-    require_all(data, readings, passed | failed, rule)
-    return replace(readings, values=failed.astype(float))
-
-
-def _without_days_off(data: Data, readings: Readings, size: Column) -> Readings:
-    """A row with nothing inspected and nothing found has no rate."""
-    working = (readings.values > 0) | (size.values[readings.positions] != 0)
-    name, positions = readings.column.name, readings.positions[working]
-    data.uses[name] = replace(data.uses[name], positions=positions, unpaired=len(readings) - len(positions))
-    return Readings(readings.column, readings.values[working], positions, readings.row_ids[working])
-
-
-def _is_defect_log(data: Data, params: ChartParams, slots: Slots) -> bool:
-    """Whether the rows of a lot or day may be its defect types, and not samples of their own."""
-    if params.matching or params.inspected or len(slots) == len(data.table):
+def _lists_kinds(data: Data, params: ChartParams) -> bool:
+    """Whether the rows of a lot or day are its kinds of defect, and not samples of their own."""
+    if params.matching or data.singled_out is not None:
         return True
-    if params.size is None or not any((each.kind, each.role) == ("text", "value") for each in data.table.columns):
-        return False
-    sizes, largest = data.table.column(params.size).values, np.full(len(slots), np.nan)
-    np.fmax.at(largest, slots.of_row, sizes)
-    return not (sizes < largest[slots.of_row]).any()
+    whole = data.whole_table
+    return layout_of(whole, params.size, params.inspected).merged if params.size else bool(named_kinds(whole))
 
 
 def _slots(data: Data, params: ChartParams, column: Column) -> Slots:
     if params.subgroup or params.subgroup_size:
         return chosen_slots(data, params)
-    keys = [each for each in lot_and_day_columns(data.table) if each]
+    keys = [slots_by(data, each) for each in [each for each in lot_and_day_columns(data.table) if each][:1]]
     if column.kind == "mark" and not keys:
         raise NeedsInput(NEEDS_SUBGROUPS, "subgroup")
-    if keys and (column.kind == "mark" or _is_defect_log(data, params, slots_by(data, keys[0]))):
-        return slots_by(data, keys[0])
-    return row_slots(data)
+    by_lot = column.kind == "mark" or _lists_kinds(data, params)
+    if by_lot and not keys and params.size and layout_of(data.whole_table, params.size, params.inspected).merged:
+        raise NeedsInput(NEEDS_SUBGROUPS, "subgroup")
+    return keys[0] if keys and (by_lot or len(keys[0]) == len(data.table)) else row_slots(data)
 
 
-def _inspected(data: Data, params: ChartParams, size: str, timeline: Timeline) -> tuple[Floats, tuple[Check, ...]]:
-    """For each point. It may stand on every row of the point, or on one alone."""
-    readings = data.readings(size)
-    rule = msg("{column} must be over zero, but {row} is {value}. Correct it, or leave the row out.")
-    require_all(data, readings, (readings.values > 0) | ~np.isin(readings.positions, timeline.positions), rule)
-    sizes, starts = readings.column.values[timeline.positions], np.cumsum(timeline.sizes) - timeline.sizes
-    given = np.add.reduceat(np.isfinite(sizes).astype(np.int64), starts)
-    if (unsized := (given == 0) | ((given > 1) & (given < timeline.sizes))).any():
-        text = msg("{row} has no number inspected, so no rate can be given. Fill it in or leave the row out.")
-        raise Problem(text.fill(row=timeline.name(int(unsized.argmax()))))
-    known, points = np.isfinite(sizes), timeline.point_of_reading
-    positions = timeline.positions[known]
-    present = Readings(readings.column, sizes[known], positions, data.table.row_ids[positions])
-    firsts = np.unique(inspection_of_row(data, present, params.inspected, points[known]), return_index=True)[1]
-    total = np.bincount(points[known][firsts], present.values[firsts]).astype(float)
-    return total, (Check("info", ONCE_PER_LOT),) if len(firsts) < len(present) else ()
+def _samples_in_points(data: Data, timeline: Timeline) -> Floats:
+    """How many samples of the fixed size each point holds. The rows of one sample's kinds of defect are one."""
+    if not named_kinds(data.whole_table):
+        return timeline.sizes.astype(float)
+    samples = sample_of_row(data.table)[timeline.positions]
+    firsts = np.unique(timeline.point_of_reading * len(data.table) + samples, return_index=True)[1]
+    return np.bincount(timeline.point_of_reading[firsts]).astype(float)
 
 
 def _left_out(data: Data, params: ChartParams, column: Column, chart: str) -> tuple[Floats, Ints]:
@@ -110,21 +80,24 @@ def _left_out(data: Data, params: ChartParams, column: Column, chart: str) -> tu
 def read_count_sample(data: Data, params: ChartParams, name: str, chart: str) -> CountSample:
     column = data.table.column(name)
     slots = _slots(data, params, column)
-    readings = _read_counts(data, name)
-    if params.size:
-        readings = _without_days_off(data, readings, data.table.column(params.size))
-    if len(readings) < (1 if params.rate else 2):
+    readings = read_counts(data, name)
+    require_counts(data, readings)
+    log = read_log(data, readings, params.size, params.inspected, params.matching)
+    if len(log.readings) < (1 if params.rate else 2):
         raise Problem(msg("A control chart needs at least two points."))
-    timeline, order = arrange(slots, readings.positions)
-    counted = np.where(data.matching(params.matching)[readings.positions], readings.values, 0)
-    counts, checks = np.bincount(timeline.point_of_reading, counted[order]).astype(float), slots.checks
+    timeline, order = arrange(slots, log.readings.positions)
+    points = np.empty(len(log.readings), np.int64)
+    points[order] = timeline.point_of_reading
+    counts, checks = np.bincount(points, log.counts).astype(float), (*slots.checks, *log.checks)
     if chart == "c":
         sizes: Floats = np.ones(len(counts))
     elif params.size:
-        sizes, more = _inspected(data, params, params.size, timeline)
-        checks += more
-    elif params.fixed_size or column.kind == "mark":
+        found = log.by(points)
+        sizes = np.bincount(found.groups, found.sizes).astype(float)
+    elif column.kind == "mark":
         sizes = timeline.sizes.astype(float) * (params.fixed_size or 1.0)
+    elif params.fixed_size:
+        sizes = _samples_in_points(data, timeline) * params.fixed_size
     else:
         others = [each.name for each in data.table.characteristics if each.name != column.name]
         raise NeedsInput(msg("Choose the column for: {parameter}.", parameter=msg("Number inspected")), "size", others)

@@ -9,9 +9,9 @@ from calc_tools.analyses.control.samples import fitting_chart, options_for
 from calc_tools.analyses.control.screen_rows import Glance, is_amount, stability_in_words
 from calc_tools.analyses.control.spec_tables import entry
 from calc_tools.analyses.control.specs import failure_formula, sides_of
-from calc_tools.analyses.control.timeline import Latest, Slots, arrange, date_column
+from calc_tools.analyses.control.timeline import Latest, Slots, arrange
 from calc_tools.analyses.data import Data
-from calc_tools.analyses.grouping import group_rows
+from calc_tools.analyses.grouping import date_column, group_rows
 from calc_tools.analyses.repeating import shortened
 from calc_tools.model.decimals import Ints
 from calc_tools.model.display import Num
@@ -45,7 +45,7 @@ def _link(data: Data, row: Glance) -> Request | None:
 def _formulas(data: Data, row: Glance) -> dict[str, str | None]:
     if row.moments is None:
         return {}
-    use, x = data.uses[row.column.name], f"{{x{list(data.uses).index(row.column.name) + 1}}}"
+    use, x = data.uses[row.column.name], data.placeholder(row.column.name)
     formulas: dict[str, str | None] = {"mean": f"AVERAGE({x})", "sd": f"STDEV.S({x})"}
     if spec := row.spec:
         sides = ((spec.upper, f"{spec.upper}-AVERAGE({x})"), (spec.lower, f"AVERAGE({x})-({spec.lower})"))

@@ -12,6 +12,7 @@ from calc_tools.model.report import Check, Level, ResultColumn, ResultTable
 from calc_tools.model.table import Table
 from calc_tools.stats.charting import Plot
 from calc_tools.stats.run_rules import Rules, rules_in
+from calc_tools.stats.stability import Shift
 
 ENOUGH_POINTS = 20
 STATISTICS: dict[str, tuple[Text, ...]] = {
@@ -45,8 +46,8 @@ _UPWARD_OR_NOT = {
     3: (msg("{length} in a row rising"), msg("{length} in a row falling")),
 }
 STABILITY_METHOD = msg(
-    "Every signal is shown. The period counts as unstable only if a point is further out, or the level shifts more, "
-    "than chance gives on a chart of this length."
+    "Every signal is shown. The period counts as unstable only if a point is further out, or the level or spread "
+    "shifts more, than chance gives on a chart of this length."
 )
 FIND_CAUSE = msg("Find out what changed there: material, tool, setting, operator or gauge.")
 
@@ -86,14 +87,21 @@ class Signals:
         beyond = points & self.plot.beyond
         return int(np.flatnonzero(beyond if beyond.any() else points)[-1])
 
-    def instability(self) -> Message | None:
+    def instability(self) -> tuple[Message, ...]:
+        reasons = [self._shift_in_words(shift) for shift in self.plot.shifts[-1:]]
         if self.plot.rare.any():
             point = self.gravest(self.plot.rare)
-            return msg("{signals} at {name}", signals=self.at(point), name=self.timeline.name(point))
-        if not self.plot.shifts:
-            return None
-        shift = self.plot.shifts[-1]
-        if any(stage.start == shift.point for stage in self.plot.stages):
+            reasons.insert(0, msg("{signals} at {name}", signals=self.at(point), name=self.timeline.name(point)))
+        return tuple(reasons)
+
+    def _shift_in_words(self, shift: Shift) -> Message:
+        throughout = any(stage.start == shift.point for stage in self.plot.stages)
+        if shift.of_spread and throughout:
+            return msg("the spread is wider than the known σ")
+        if shift.of_spread:
+            text = msg("the spread grew at about {name}") if shift.upward else msg("the spread shrank at about {name}")
+            return text.fill(name=self.timeline.name(shift.point))
+        if throughout:
             return (
                 msg("the level is above the centre line") if shift.upward else msg("the level is below the centre line")
             )

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from calc_tools.analyses.data import Data
-from calc_tools.analyses.grouping import Names, group_rows
+from calc_tools.analyses.grouping import Names, date_column, group_rows, rows_by_day, time_order
 from calc_tools.model.decimals import Ints, Mask
 from calc_tools.model.message import Message, Shown, msg
 from calc_tools.model.report import Check
@@ -16,10 +16,6 @@ from calc_tools.model.table import Column, Status, Table
 
 _FEWEST_LOTS = 5  # with fewer, a chart of single readings tells more than one of lots
 _LARGEST_LOT = 50
-
-
-def date_column(table: Table) -> Column | None:
-    return next((column for column in table.columns if column.kind == "date"), None)
 
 
 def _with_role(table: Table, role: str) -> Column | None:
@@ -32,21 +28,21 @@ def lot_and_day_columns(table: Table) -> tuple[Column | None, ...]:
 
 
 def put_in_time_order(data: Data) -> list[Check]:
-    """Turn a newest-first table round, and warn of any other order. Call it before reading a column."""
+    """Turn a newest-first table round, and sort any other by day. Call it before reading a column."""
     column = date_column(data.table)
-    if column is None:
+    if column is None or (order := time_order(column)) == "oldest_first":
         return []
-    moments = column.values[column.status == Status.PRESENT]
-    steps = np.diff(moments.astype("datetime64[D]").astype(np.int64))
-    if not steps.any():
-        steps = np.diff(moments.astype(np.int64))
-        if (steps > 0).any():  # times of day alone fall back at midnight
-            return []
-    if not (steps < 0).any():
-        return []
-    if not (steps > 0).any():
+    if order == "newest_first":
         data.table = data.table.take(np.arange(len(data.table))[::-1])
         return [Check("info", msg("The table has the newest row first, so it was read from the bottom up."))]
+    # With a second column of dates, or subgroups of so many rows, the sheet's own order may be the meant one.
+    in_doubt = (
+        sum(each.kind == "date" for each in data.table.columns) > 1
+        or str(data.request.params.get("subgroup_size", 1)) != "1"
+    )
+    if not in_doubt:
+        data.table = data.table.take(rows_by_day(column))
+        return [Check("info", msg("The rows were put in order of {column}.", column=column.name))]
     text = msg("The rows are not in order of {column}. Stability and the within σ go by the order of the rows.")
     return [Check("warning", text.fill(column=column.name), msg("Put the rows in the order in which they were made."))]
 

@@ -1,18 +1,26 @@
 """A run chart: readings in order, or their mean, total or rate for each day, week or month."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
 from calc_tools.analyses.charts import spec_lines
 from calc_tools.analyses.common.evidence import P_VALUE, digits, p_figure, p_said
 from calc_tools.analyses.common.inputs import read_together
-from calc_tools.analyses.common.inspected import ONCE_PER_LOT, Inspected, Matching, Size, inspections
+from calc_tools.analyses.common.inspected import (
+    Inspected,
+    Matching,
+    Size,
+    defects_in,
+    is_rate,
+    read_counts,
+    read_defectives,
+)
 from calc_tools.analyses.common.strata import PERIOD, Strata, spec_findings
 from calc_tools.analyses.data import Data, Readings
-from calc_tools.analyses.declaration import NUMBER, Analysis, Choice, Example, Param, Params, Words
+from calc_tools.analyses.declaration import NUMBER, Analysis, Choice, Defects, Example, Param, Params, Words
 from calc_tools.analyses.grouping import group_rows, period_start
 from calc_tools.analyses.repeating import PERIODS
 from calc_tools.model.chart import Axis, Chart, Mark, hline
@@ -22,7 +30,7 @@ from calc_tools.model.message import Message, Shown, msg
 from calc_tools.model.problem import NeedsInput, Problem
 from calc_tools.model.report import Check, Figure, Report, ResultColumn, ResultTable
 from calc_tools.model.request import Period
-from calc_tools.model.table import Column
+from calc_tools.model.table import Column, Table
 from calc_tools.stats.tails import ALPHA
 from calc_tools.stats.trends import Trend, clustering_p, find_trend
 
@@ -36,7 +44,7 @@ _FEWEST = 6
 
 
 class TrendParams(Params):
-    value: Annotated[str, Param(msg("Measurement, or number defective"), NUMBER, each=True)]
+    value: Annotated[str, Param(msg("Measurement, or number defective"), NUMBER, each=True, or_marks=True)]
     date: Annotated[str | None, Param(_DATE, ("date",))] = None
     period: Annotated[Period | None, PERIOD] = None
     statistic: Annotated[Literal["mean", "sum"], Param(msg("For each period, show"), choices=_STATISTICS)] = "mean"
@@ -56,6 +64,7 @@ class Series:
     parts: tuple[ResultColumn, ...]  # what stands behind each value
     trend: Trend | None
     checks: list[Check]
+    is_rate: bool
 
 
 def _date_column(data: Data, params: TrendParams) -> Column | None:
@@ -79,48 +88,60 @@ def _points(
         times = np.zeros(len(groups))
         times[groups.codes] = period_start(dates.values[readings.positions], period).astype(np.int64)
         return groups.codes, groups.names, times / _TICKS.get(period, 1)
-    order = np.argsort(dates.values[readings.positions]) if dates else np.arange(len(readings))
+    order = np.argsort(dates.values[readings.positions], kind="stable") if dates else np.arange(len(readings))
     return np.argsort(order), data.row_names(readings.positions[order]), np.arange(len(order), dtype=float)
+
+
+def _defects(table: Table, params: Mapping[str, Any]) -> Defects | None:
+    value = params["value"] if isinstance(params["value"], str) else None
+    counted = is_rate(table, value, params.get("size")) or params.get("statistic") == "sum"
+    return defects_in(table, value, params) if counted else None
 
 
 def compute(data: Data, params: TrendParams) -> Series:
     dates = _date_column(data, params)
-    readings = read_together(data, [params.value], [each for each in (dates and dates.name, params.size) if each])[0]
+    beside, log = [dates.name] if dates else [], None
+    if is_rate(data.table, params.value, params.size):
+        counts = read_counts(data, params.value, *beside)
+        log = read_defectives(data, counts, params.size, params.inspected, params.matching)
+    readings = log.readings if log else read_together(data, [params.value], beside)[0]
     period = params.period
     if dates and period is None:
         moments = dates.values[readings.positions]
         days = period_start(moments, "day")
-        if params.size or params.statistic == "sum" or (moments == days).all():
+        if log or params.statistic == "sum" or (moments == days).all():
             period = "day"
         elif len(np.unique(moments)) < len(moments):
             period = "day" if np.ptp(days.astype(np.int64)) >= _FEWEST else "hour"
         # One day's readings still have an order, which a single point would hide.
         if np.ptp(moments.astype(np.int64)) == 0:
             dates, period = None, None
+    if log and period is None and len(np.unique(log.inspection) if params.size else ()) < len(readings):
+        raise Problem(msg("A rate over time needs a column of dates with more than one day. Use the p chart for lots."))
     points, names, times = _points(data, readings, dates, period)
-    rows, checks = np.bincount(points), []
+    rows, checks = np.bincount(points), list(log.checks if log else ())
     parts = [ResultColumn("n", "n", rows, 0)]
-    if params.size:
-        found = inspections(data, readings, points, params.size, params.inspected, params.matching)
-        counts, sizes = np.bincount(found.groups, found.counts), np.bincount(found.groups, found.sizes)
-        values = 100 * counts / sizes
-        parts = [ResultColumn("count", params.value, counts, 0), ResultColumn("size", params.size, sizes, 0)]
-        checks += [Check("info", ONCE_PER_LOT)] * found.merged
+    if log:
+        found = log.by(points)
+        defects, sizes = np.bincount(found.groups, found.counts), np.bincount(found.groups, found.sizes)
+        values = 100 * defects / sizes
+        parts = [
+            ResultColumn("count", params.value if params.size else msg("Number defective"), defects, 0),
+            ResultColumn("size", params.size or msg("Number inspected"), sizes, 0),
+        ]
     elif params.matching and params.statistic == "mean":
         raise NeedsInput(msg("Rows can be singled out only for a total or a rate."), "statistic", ("sum",))
     else:
-        totals = np.bincount(points, readings.values * data.matching(params.matching)[readings.positions])
+        totals = np.bincount(points, readings.values * data.counted(params.matching)[readings.positions])
         totals = totals.round(readings.column.decimals + 6) if len(rows) < len(points) else totals
         values = totals / (1.0 if params.statistic == "sum" else rows)
     known = np.isfinite(values)
-    if not known.any():
-        raise Problem(msg("Nothing was inspected in one of the groups, so it has no rate."))
-    if params.statistic == "sum" and not params.size and dates and period in ("week", "month", "quarter", "year"):
+    if params.statistic == "sum" and not log and dates and period in ("week", "month", "quarter", "year"):
         known &= _whole_periods(dates, readings, points, checks)
     values = to_significant(values, 15)
     testable = known.sum() >= _FEWEST and np.ptp(values[known]) > 0 and period != "weekday"
     trend = find_trend(times[known], values[known]) if testable else None
-    return Series(readings, period, points, names, times, values, tuple(parts), trend, checks)
+    return Series(readings, period, points, names, times, values, tuple(parts), trend, checks, bool(log))
 
 
 def _whole_periods(dates: Column, readings: Readings, points: Ints, checks: list[Check]) -> Mask:
@@ -154,7 +175,7 @@ def _verdict(result: Series, unit: str, step: Message) -> Message:
     )
 
 
-def _chart(result: Series, params: TrendParams, median: float, axis: Axis) -> Chart:
+def _chart(result: Series, median: float, axis: Axis) -> Chart:
     readings, x = result.readings, np.arange(len(result.values), dtype=float)
     marks = [
         Mark("line_points", "data", x, result.values, row_ids=readings.row_ids, point_of_row=result.point_of_row),
@@ -163,7 +184,7 @@ def _chart(result: Series, params: TrendParams, median: float, axis: Axis) -> Ch
     if result.trend and result.trend.p < ALPHA:
         line = np.nanmean(result.values) + result.trend.slope.estimate * (result.times - result.times.mean())
         marks.append(Mark("line", "fit", x, line))
-    if len(x) == len(readings) and not params.size:  # limits judge single readings, not their means or totals
+    if len(x) == len(readings) and not result.is_rate:  # limits judge single readings, not their means or totals
         column = readings.column
         marks += *spec_lines(column.spec, upright=False), *spec_lines(column.house_limits, upright=False, in_house=True)
     return Chart(msg("Run chart"), tuple(marks), Axis(categories=result.names), axis)
@@ -180,7 +201,7 @@ def present(result: Series, data: Data, params: TrendParams) -> Report:
     )
     unit = readings.column.unit
     decimals = readings.column.decimals if single or params.statistic == "sum" else readings.fine_decimals
-    if params.size:
+    if result.is_rate:
         label, unit, decimals = msg("Defect rate"), "%", max(2, significant(median, 2))
     step = PERIODS[result.period] if result.period else msg("period::row")
     last = int(known[-1])
@@ -188,7 +209,7 @@ def present(result: Series, data: Data, params: TrendParams) -> Report:
         Figure("latest", msg("Latest"), values[last], decimals, unit, headline=True,
                row_ids=readings.row_ids[result.point_of_row == last]),
         Figure("median", msg("Median"), median, decimals + single, unit, headline=True,
-               excel="MEDIAN({x})" if single and not params.size and not params.matching else None),
+               excel="MEDIAN({x})" if single and not result.is_rate and data.counted(params.matching).all() else None),
         Figure("points", msg("Number of points"), len(known), 0),
     ]  # fmt: skip
     checks = [*spec_findings(Strata([params.value], [readings]), data), *result.checks]
@@ -212,8 +233,8 @@ def present(result: Series, data: Data, params: TrendParams) -> Report:
     return Report(
         msg("{finding} {advice}", finding=_verdict(result, unit, step), advice=latest),
         figures=tuple(figures),
-        charts=(_chart(result, params, median, axis),),
-        tables=(ResultTable("periods", msg("Each period"), columns),) if result.period or params.size else (),
+        charts=(_chart(result, median, axis),),
+        tables=(ResultTable("periods", msg("Each period"), columns),) if result.period or result.is_rate else (),
         checks=tuple(checks),
         method=(
             msg("A trend needs six points, and both the fitted line and the rank correlation with time to show it."),
@@ -237,6 +258,7 @@ TREND = Analysis(
     params=TrendParams,
     compute=compute,
     present=present,
+    defects=_defects,
     method="The mean, total or rate (all defects over all inspected) of each period, by day unless another is chosen, "
     "or single readings in order of time. From six points, p is the larger of those of the least-squares slope and of "
     "Spearman's correlation with time, with n cut to n (1 − r) / (1 + r) for a positive lag-1 correlation r of the "

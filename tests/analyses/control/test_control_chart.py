@@ -106,7 +106,35 @@ def test_a_newest_first_table_is_read_from_the_bottom(chart, lots, calm, said):
     calm[-5:] += 0.05
     table = table_of("t", lots(25) | {"x": calm})
     assert "signal in the latest data, at L25 (2025-04-25)" in said(chart(table.take(np.arange(125)[::-1])))
-    assert "not in order of date" in said(chart(table.take(np.argsort(calm))))
+    shuffled = table.take(np.argsort(calm))
+    assert chart(shuffled).values == approx(chart(table).values)
+    assert "not in order of date" in said(chart(shuffled, subgroup_size=5))
+
+
+def test_a_lasting_change_of_spread_is_unstable_and_named(chart, lots, calm, said):
+    wider = np.round(10 + (calm - 10) * np.where(np.arange(125) < 60, 0.5, 1.0), 3)
+    assert "the spread grew at about L13" in said(chart(lots(25) | {"x": wider}))
+    assert "the spread shrank at about" in said(chart({"x": wider[::-1]}))
+    assert "wider than the known σ" in said(chart(lots(25) | {"x": calm}, center=10, sigma=0.0078))
+    assert "not stable" not in said(chart(lots(25) | {"x": calm}, center=10, sigma=0.02))
+
+
+def test_machines_at_two_levels_in_one_subgroup_are_not_passed_as_stable(ask, lots, calm, said):
+    columns = lots(25) | {"machine": (["M1", "M2"] * 63)[:125]}
+    mixed = columns | {"x": calm + np.arange(125) % 2 * 0.02}
+    assert ask("control_chart", columns | {"x": calm}).level == "good"
+    report = ask("control_chart", mixed)
+    assert report.level == "warning"
+    assert f"differs by machine (M1 {calm[::2].mean():.5f}" in said(report)
+    assert "differs by machine" in said(ask("capability", mixed, usl=11))
+
+
+def test_the_steps_of_a_coarse_gauge_are_no_instability_but_a_jump_is(chart, said):
+    x = np.where(np.arange(60) % 15 == 7, 5.1, 5.0)
+    text = said(chart({"x": x}))
+    assert "stable on the whole" in text and "steps of 0.1" in text
+    x[30] = 5.4
+    assert "not stable" in said(chart({"x": x}))
 
 
 def test_printed_constants_give_the_hand_calculation(chart, calm):
@@ -120,7 +148,7 @@ def test_printed_constants_give_the_hand_calculation(chart, calm):
 
 def test_median_chart_uses_the_tabled_factor(chart, calm):
     values = chart({"x": calm}, chart="median_r", subgroup_size=5, site={"constants": "printed"}).values
-    assert values["center"] == approx(np.median(calm.reshape(-1, 5), axis=1).mean())
+    assert values["center"] == approx(calm.mean())
     assert values["ucl"] - values["center"] == approx(0.691 * values["r_center"])
 
 

@@ -99,3 +99,14 @@ def test_agreement_with_marks_written_two_ways():
 def test_agreement_on_good_parts_alone_shows_nothing():
     with pytest.raises(Problem, match="one category"):
         ask("attribute_agreement", {"call": ["OK"] * 4, "part": [1, 2, 1, 2]}, rating="call", part="part")
+
+
+@pytest.mark.parametrize("method", ["anova", "range"])
+def test_what_is_zero_on_paper_is_zero(method):
+    pairs = [(10.1, 10.4), (10.2, 10.3), (11.7, 12.0), (11.8, 11.9), (9.3, 9.6), (9.4, 9.5)]
+    columns = {"part": list("aaaabbbbcccc"), "by": list("AABB" * 3), "x": [each for pair in pairs for each in pair]}
+    report = ask("gage_rr", columns, value="x", part="part", operator="by", method=method)
+    assert numbers(report, "components", "variance")[2] == 0
+    if method == "anova":
+        squares = numbers(ask("gage_rr", columns, value="x", part="part", operator="by", alpha_pool=1), "anova", "ss")
+        assert squares[1:3] == [0, 0]

@@ -1,6 +1,7 @@
 """LibreOffice computes every 検算 formula from scratch."""
 
 from dataclasses import replace
+from datetime import date
 
 import openpyxl
 import pytest
@@ -26,6 +27,24 @@ def by_groups():
     return replace(report, figures=figures, tables=(table,), subgroups=report.origin.uses[1].column.values)
 
 
+def counts():
+    table = table_of(
+        "log",
+        {
+            "day": [date(2027, 1, 4 + row // 2) for row in range(8)],
+            "defect": ['5" cut', "dent", "d*", "dent", "dent", '5" cut', None, "dent"],
+            "bad": [1, 2, 3, 4, 5, 6, 7, 8],
+            "n": [100, 100, 200, 200, 300, 300, 400, 400],
+        },
+    )
+    tests = [("defect", "is", ['5" cut', "d*"]), ("defect", "is_not", ["dent"]), ("bad", "not_between", ["2", "5"])]
+    return [
+        report_of("count", table, matching=[{"column": column, "op": op, "values": values}], **more)
+        for column, op, values in (*tests, ("bad", "over", ["6"]))
+        for more in ({}, {"value": "bad"}, {"value": "bad", "size": "n"})
+    ]
+
+
 @pytest.fixture(scope="module")
 def books(tmp_path_factory, drawing):
     """For each case: the workbook as Kenzan wrote it, and its values as LibreOffice computed them."""
@@ -37,6 +56,7 @@ def books(tmp_path_factory, drawing):
 
     write("examples", [example_report(analysis) for analysis in ANALYSES])
     write("plant", [*plant.values(), by_groups()])
+    write("counts", counts())
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(listing, "SHEET_ROWS", 45)
         write("split", [report_of("describe", value="全長")])
@@ -61,7 +81,7 @@ def marks(written, computed):
 
 
 @pytest.mark.parametrize(
-    ("name", "fewest"), [("examples", 80), ("plant", 300), ("split", 10), ("changed_left_out", 100)]
+    ("name", "fewest"), [("examples", 80), ("plant", 300), ("split", 10), ("counts", 36), ("changed_left_out", 100)]
 )
 def test_every_formula_agrees(books, name, fewest):
     found = marks(*books[name])
