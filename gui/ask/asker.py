@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 
 from calc_tools.assistant.answer import Answer, Context, Option
 from calc_tools.assistant.conversation import Route
+from calc_tools.assistant.interpreter import likely_analyses
 from calc_tools.assistant.suggestions import suggestions
 from calc_tools.model.message import Shown, msg
 from calc_tools.model.problem import Problem
@@ -42,6 +43,7 @@ class Asker(QObject):
         self._session.card_added.connect(self._follow_card)
         for runner in (self.runner, bench.runner, self._session.editor, self._session.calculator):
             runner.changed.connect(self._ask_next)
+        self._suggester.start(lambda _: likely_analyses(""), lambda _: None)  # reads the vocabulary ahead of need
 
     def forget(self) -> None:
         self._draft, self._last = (), []

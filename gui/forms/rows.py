@@ -6,9 +6,10 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from calc_tools.analyses.grouping import WEEKDAYS
 from calc_tools.analyses.repeating import PERIODS
 from calc_tools.model.message import Message, Shown, msg
-from calc_tools.model.request import Condition, Grouping, Operator
+from calc_tools.model.request import WEEKDAY_KEYS, Condition, Grouping, Operator
 from calc_tools.model.table import Kind, Table
 from gui.forms.inputs import MOST_OFFERED, Pick, PickSeveral, Typed, as_list
 from gui.look.dialog import example
@@ -20,6 +21,7 @@ _OPERATORS: dict[Operator, Message] = {
     "at_least": msg("op::at least"), "at_most": msg("op::at most"), "over": msg("op::over"), "under": msg("op::under"),
     "between": msg("op::between"), "not_between": msg("op::not between"),
     "recent": msg("op::in the period"), "last_days": msg("op::in the last so many days"),
+    "weekday": msg("op::on these weekdays"),
     "first": msg("op::the first so many"), "last": msg("op::the last so many"),
 }  # fmt: skip
 _DATE_OPERATORS: dict[Operator, Message] = {
@@ -27,9 +29,9 @@ _DATE_OPERATORS: dict[Operator, Message] = {
     "over": msg("op::after"), "under": msg("op::before"),
 }  # fmt: skip
 _NOT_FOR: dict[Kind, set[Operator]] = {
-    "number": {"contains", "recent", "last_days"},
+    "number": {"contains", "recent", "last_days", "weekday"},
     "date": {"contains"},
-    "text": {"at_least", "at_most", "over", "under", "recent", "last_days"},
+    "text": {"at_least", "at_most", "over", "under", "recent", "last_days", "weekday"},
 }
 _RECENT: dict[tuple[str, ...], Message] = {
     ("day", "0"): msg("today"), ("day", "1"): msg("yesterday"), ("week", "0"): msg("this week"),
@@ -64,7 +66,8 @@ class _ConditionLine(_Line):
         column = self._table.find(self.column.value() or "")
         names = _OPERATORS | _DATE_OPERATORS if column and column.kind == "date" else _OPERATORS
         unfit = _NOT_FOR.get(column.kind, _NOT_FOR["text"]) if column else set(names) - {"first", "last"}
-        offered = {key: name for key, name in names.items() if key not in unfit}
+        # A condition that came from a question is shown as it is, even where the form would not offer it.
+        offered = {key: name for key, name in names.items() if key not in unfit or (values and key == chosen)}
         empty(self._operator_place)
         self.operator = named(Pick(offered, chosen if chosen in offered else next(iter(offered))), msg("Comparison"))
         self._operator_place.addWidget(self.operator)
@@ -77,6 +80,8 @@ class _ConditionLine(_Line):
         self.values: list[Pick | PickSeveral | Typed]
         if operator == "recent":
             self.values = [Pick(_RECENT, values or None)]
+        elif operator == "weekday":
+            self.values = [PickSeveral(dict(zip(WEEKDAY_KEYS, WEEKDAYS, strict=True)), values, msg("Choose…"))]
         elif column and 0 < len(column.labels) <= MOST_OFFERED and operator in ("is", "is_not"):
             self.values = [PickSeveral({each: each for each in column.labels}, values, msg("Choose…"))]
         elif "between" in operator:

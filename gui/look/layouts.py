@@ -107,7 +107,7 @@ class Flow(QLayout):
         for item, place in zip(self._items, self._places(area.width()), strict=True):
             item.setGeometry(place.translated(area.topLeft()))
             if self._most_lines and (widget := item.widget()):  # Tab must not stop at what has no room
-                widget.setFocusPolicy(Qt.FocusPolicy.NoFocus if place.isEmpty() else Qt.FocusPolicy.StrongFocus)
+                widget.setFocusPolicy(Qt.FocusPolicy.NoFocus if place.isEmpty() else Qt.FocusPolicy.TabFocus)
 
     def _places(self, width: int) -> list[QRect]:
         places: list[QRect] = []

@@ -1,11 +1,12 @@
 from datetime import date
+from typing import get_args
 
 import pytest
 from PySide6.QtTest import QTest
 
 from calc_tools.analyses.engine import run
 from calc_tools.analyses.registry import ANALYSES
-from calc_tools.model.request import Condition, Grouping, Request
+from calc_tools.model.request import WEEKDAY_KEYS, Condition, Grouping, Operator, Request
 from calc_tools.model.table import table_of
 from gui.forms.request_form import RequestForm
 
@@ -65,6 +66,8 @@ def test_conditions_and_groupings_survive_the_form(qtbot):
         Condition(column="day", op="recent", values=("month", "3")),
         Condition(column="line", op="is_not", values=("A", "gone")),
         Condition(op="last", values=("5",)),
+        Condition(column="day", op="weekday", values=WEEKDAY_KEYS[:2]),
+        *(Condition(column="gone", op=op, values=("1", "2")) for op in get_args(Operator)),
     )
     by = Grouping(column="day", period="month"), Grouping(column="line")
     request = Request(analysis="describe", table="t", params={"value": "x"}, where=where, by=by, selection=((0, 1),))
