@@ -9,6 +9,7 @@ from calc_tools.model.numbers import narrow
 
 DateOrder = Literal["ymd", "dmy", "mdy"]
 DATE_ORDERS: tuple[DateOrder, ...] = ("ymd", "dmy", "mdy")
+LEAP_YEAR = 2024  # in which any day that is written without a year exists
 
 _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "R": 2018, "H": 1988, "S": 1925, "令": 2018, "平": 1988, "㋿": 2018}
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")

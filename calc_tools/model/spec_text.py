@@ -18,6 +18,7 @@ def _value(name: str, sign: str = "[+-]?") -> str:
 
 
 _A, _B, _NOMINAL = _value("a"), _value("b"), _value("nominal")
+_COMMA = r"(?: ?,(?!\d) ?|(?<=\.\d),|(?<=\.\d\d),)"  # between two numbers, and not within one of 1,000-1,500
 _UNIT_AFTER = rf" ?[(\[]?(?P<unit>{UNIT})?[)\]]?"
 _AT_MOST, _UNDER = r"以下|以内|이하|이내|(?i:max(?:imum)?\.?|or less|or below)", r"未満|미만"
 _AT_LEAST, _OVER = r"以上|이상|(?i:min(?:imum)?\.?|or more|or above)", r"超過?|超え|초과"
@@ -26,7 +27,7 @@ _FORMS = [
     (kind, pattern + _UNIT_AFTER)
     for kind, pattern in (
         ("both", rf"(?:{_NOMINAL})? ?\(?± ?{_value('a', '')}\)?"),
-        ("offsets", rf"{_NOMINAL} ?\(?{_value('a', '[+-]')}(?: ?[/,~] ?| |(?=[+-])){_B}\)?"),
+        ("offsets", rf"{_NOMINAL} ?\(?{_value('a', '[+-]')}(?: ?[/~] ?|{_COMMA}| |(?=[+-])){_B}\)?"),
         ("offsets", rf"{_NOMINAL}[ (]+(?P<a>0(?:\.0+)?) ?[/, ] ?{_value('b', '[+-]')}\)?"),
         ("offsets", rf"{_value('a', '[+-]?')} ?/ ?{_value('b', '(?:[+-]|(?=0(?![.0-9])))')}"),
         ("offsets", rf"{_NOMINAL} ?{_value('a', '[+]')}"),

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 import numpy as np
 from numpy.typing import NDArray
 
-from calc_tools.model.dates import DATE_ORDERS, DateOrder, read_date
+from calc_tools.model.dates import DATE_ORDERS, LEAP_YEAR, DateOrder, read_date
 from calc_tools.model.decimals import Floats, Ints, shown_places
 from calc_tools.model.grid import BLANK, DATE, EPOCH, NUMBER, PERCENT, TYPED, Grid, Indexes
 from calc_tools.model.marks import read_mark
@@ -19,6 +19,7 @@ from calc_tools.model.table import Column, Status
 from calc_tools.model.units import unit_factor
 from calc_tools.sheets.habits import Habits, could_be_thousands
 from calc_tools.sheets.notes import Choice
+from calc_tools.sheets.years import with_years
 
 _STATUS_OF_MARK = {"missing": Status.MISSING, "error": Status.ERROR, "below": Status.BELOW, "above": Status.ABOVE}
 _EXCEL_EPOCH, _DAY = 25569, 86_400_000
@@ -33,6 +34,7 @@ _PRESUMED_COMMA = msg("In {column} the comma was read as the decimal mark: {cell
 _UNDECIDED_ORDER = msg(
     "The dates in {column} can be read in more than one order, so they are not used until you choose: {cells}."
 )
+_NO_YEAR = msg("The dates in {column} have no year, and were taken to begin in {year}: {cells}.")
 _ORDER_LABELS = {"ymd": msg("Year, month, day"), "dmy": msg("Day, month, year"), "mdy": msg("Month, day, year")}
 
 
@@ -181,8 +183,12 @@ def as_dates(name: str, cells: Cells, habits: Habits) -> Column:
     if texts:
         days, orders = _days(texts, habits)
         moments[positions] = np.array([milliseconds(day) for day in days])[which]
+        lacking = [
+            day and day.year == LEAP_YEAR and not read_date(x, orders[0]) for x, day in zip(texts, days, strict=True)
+        ]
+        _give_years(cells, moments, positions[np.array(lacking, bool)[which]], habits)
         status[positions] = np.array(
-            [Status.PRESENT if day else status_of_unread(text) for text, day in zip(texts, days, strict=True)], np.uint8
+            [Status.TEXT if day else status_of_unread(text) for text, day in zip(texts, days, strict=True)], np.uint8
         )[which]
         if len(orders) > 1:
             choices = tuple(Choice(_ORDER_LABELS[order], {"date_order": order}) for order in orders)
@@ -190,6 +196,18 @@ def as_dates(name: str, cells: Cells, habits: Habits) -> Column:
     status[~np.isnan(moments)] = Status.PRESENT
     values = np.rint(moments).astype("datetime64[ms]")
     return Column(name, "date", values, status, typed=cells.typed(status))
+
+
+def _give_years(cells: Cells, moments: Floats, lacking: Ints, habits: Habits) -> None:
+    """Days that were written without a year go by the column's full dates, the title's month, or else today."""
+    if not len(lacking):
+        return
+    full = np.setdiff1d(np.flatnonzero(np.isfinite(moments)), lacking)
+    about = EPOCH + timedelta(milliseconds=moments[full[0]]) if len(full) else habits.about
+    moments[lacking] = with_years(moments[lacking], about, datetime.now())
+    if about is None:
+        first = EPOCH + timedelta(milliseconds=float(np.nan_to_num(np.fmin.reduce(moments))))
+        cells.doubt(_NO_YEAR.fill(year=str(first.year)), lacking)
 
 
 def milliseconds(moment: datetime | None) -> float:
@@ -205,15 +223,11 @@ def moment_of_number(number: float) -> float:
 
 
 def _days(texts: Sequence[str], habits: Habits) -> tuple[list[datetime | None], list[DateOrder]]:
-    """The dates under the one order that suits the whole column, and the orders between which nothing decides."""
+    """The dates under the one order that suits the whole column, and that order, or all those that suit it."""
     sure = [read_date(text) for text in texts]
     if all(sure):
-        return sure, []
-    by_order = {
-        order: [day or read_date(text, order, habits.year) for text, day in zip(texts, sure, strict=True)]
-        for order in DATE_ORDERS
-    }
-    fits = {order: sum(bool(read_date(text, order, habits.year)) for text in texts[:2000]) for order in DATE_ORDERS}
+        return sure, ["ymd"]
+    fits = {order: sum(bool(read_date(text, order, LEAP_YEAR)) for text in texts[:2000]) for order in DATE_ORDERS}
     orders = [order for order in DATE_ORDERS if fits[order] == max(fits.values())]
     if habits.date_order in orders:
         orders = [habits.date_order]
@@ -221,8 +235,11 @@ def _days(texts: Sequence[str], habits: Habits) -> tuple[list[datetime | None], 
         orders = ["ymd"]
     elif len(orders) > 1 and habits.decimal_mark == "," and "dmy" in orders:
         orders = ["dmy"]
-    if all(by_order[order] == by_order[orders[0]] for order in orders):
-        return by_order[orders[0]], []
+    first, *others = (
+        [day or read_date(text, order, LEAP_YEAR) for text, day in zip(texts, sure, strict=True)] for order in orders
+    )
+    if all(days == first for days in others):
+        return first, orders[:1]
     return sure, orders
 
 

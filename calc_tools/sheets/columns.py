@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from calc_tools.model.dates import DATE_ORDERS, read_date
+from calc_tools.model.dates import DATE_ORDERS, LEAP_YEAR, read_date
+from calc_tools.model.decimals import Ints
 from calc_tools.model.grid import BLANK, DATE, NUMBER
 from calc_tools.model.marks import VERDICTS, read_mark
 from calc_tools.model.numbers import narrow, read_quantity
@@ -24,8 +25,6 @@ def read_column(
     name: str, cells: Cells, habits: Habits, unit: str = "", kind: Kind | None = None, role: Role | None = None
 ) -> Column:
     """A unit says that the column holds readings, whatever its name."""
-    if habits.year and _spans_new_year(cells):
-        habits = replace(habits, year=None)  # which of the two years the title means cannot be told
     named = None if unit else _ROLES.get(meaning(name, _ROLES))
     found_kind, coded = _kind(name, cells, habits, (role or named) in ("identifier", "lot"), bool(unit))
     kind = kind or found_kind
@@ -41,18 +40,14 @@ def read_column(
     return replace(column, role=role or named or "value")
 
 
-def _spans_new_year(cells: Cells) -> bool:
-    months = (re.match(r"0?(12|1) ?[/月월]", narrow(text)) for text in cells.distinct_texts()[1][:1000])
-    return {found[1] for found in months if found} == {"12", "1"}
-
-
 def _kind(name: str, cells: Cells, habits: Habits, identifies: bool, has_unit: bool) -> tuple[Kind, bool]:
     """What most of the cells are, and whether they are codes such as 00123."""
     positions = np.flatnonzero(cells.codes >= 0)
     sample = positions[:: max(1, len(positions) // _SAMPLE)]
     votes: Counter[str] = Counter()
+    dated = bool(habits.about) or means(name, "date", "time") or _are_days(cells, sample)
     for code, count in Counter(cells.codes[sample].tolist()).items():
-        votes[_vote(cells.grid.texts[code], habits)] += count * len(positions) // len(sample)
+        votes[_vote(cells.grid.texts[code], dated)] += count * len(positions) // len(sample)
     stored = int(np.count_nonzero(cells.codes < DATE))
     dates = votes["date"] + int(np.count_nonzero(cells.codes == DATE))
     if stored and not has_unit and (dates or means(name, "date")):
@@ -77,11 +72,18 @@ def _kind(name: str, cells: Cells, habits: Habits, identifies: bool, has_unit: b
     return "text" if words or (not has_unit and (cells.codes == BLANK).all()) else "number", False
 
 
-def _vote(text: str, habits: Habits) -> str:
+def _are_days(cells: Cells, sample: Ints) -> bool:
+    """Under any name, 4/1, 4/2, 4/3 are days, where 1/2, 3/4, 3/8 are sizes and 1/3, 2/3, 3/3 pages."""
+    found = (re.fullmatch(r"\d\d?/(\d\d?)", cells.text(each)) for each in sample.tolist())
+    return len({each[1] for each in found if each} - {"2", "4", "8", "16", "32"}) > 2
+
+
+def _vote(text: str, dated: bool) -> str:
     if mark := read_mark(text):
         return "mark" if mark in VERDICTS else "censored" if mark in ("below", "above") else "absent"
     if _CODE.fullmatch(narrow(text)):
         return "code"
     if quantity := read_quantity(text) or read_quantity(text, ","):
         return "decimal" if quantity.value != quantity.value.to_integral_value() or "." in text else "whole"
-    return "date" if any(read_date(text, order, habits.year) for order in DATE_ORDERS) else "text"
+    year = LEAP_YEAR if dated or "/" not in text else None
+    return "date" if any(read_date(text, order, year) for order in DATE_ORDERS) else "text"

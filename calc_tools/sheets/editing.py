@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 
 import numpy as np
 
@@ -41,7 +41,7 @@ def _fitted(column: Column, texts: list[str]) -> Column:
     found = read_column(
         column.name,
         Cells(grid, grid.codes[:, 0], grid.numbers[:, 0]),
-        Habits(date_order="ymd", year=date.today().year),
+        Habits(date_order="ymd", about=datetime.now()),
         column.unit,
     )
     values = np.full(len(column.values), {"number": np.nan, "date": None}.get(found.kind, -1), found.values.dtype)

@@ -1,6 +1,7 @@
 """How a sheet writes numbers and dates, for the columns that do not show it themselves."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 import numpy as np
 
@@ -23,7 +24,7 @@ class Habits:
     decimal_mark: DecimalMark | None = "."
     presumed: bool = False
     date_order: DateOrder | None = None
-    year: int | None = None
+    about: datetime | None = None  # the month that the title block names
 
 
 def habits_of(grid: Grid, delimiter: str, corrections: Corrections, wordless: Language) -> Habits:

@@ -110,7 +110,7 @@ def _read(book: Book, file: str, corrections: Corrections, progress: Progress, l
         grid, tables = sheet.grid, []
         own = grid_notes(grid, layouts, corrections)
         for layout in layouts:
-            habits = replace(sheet.habits, year=layout.year)
+            habits = replace(sheet.habits, about=layout.about)
             table, doubts = build_table(next(names), Source(file, grid.name), grid, layout, habits, corrections)
             tables.append(table)
             own += [*layout.notes, *doubts, *suspicious_readings(table), *check_sheet(sheet, layout, table)]

@@ -252,7 +252,7 @@ def a_column_under_a_title():
 def gauge_study_by_operator():
     first, second = in_rows(A[:6], 2), in_rows(A[4:], 2)
     text = f"Part|Operator A|<|Operator B|<\n^|Trial 1|Trial 2|Trial 1|Trial 2\n{lines(range(1, 4), first, second)}"
-    return text, [Series("Operator A", A[:6]), Series("Operator B", A[4:])]
+    return text, [Series("Value", [x for a, b in zip(first, second, strict=True) for x in a + b])]
 
 
 @form

@@ -55,7 +55,7 @@ def test_dates_that_need_their_setting(day, paste):
 
 
 def test_a_year_or_month_is_not_taken_on_trust(paste):
-    assert columns(paste("記録 2025年1月\n\n日付|x\n12/28|1.5\n1/5|2.5"))["日付"] == ["12/28", "1/5"]
+    assert columns(paste("記録 2025年1月\n\n日付|x\n12/28|1.5\n1/5|2.5"))["日付"] == ["2024-12-28", "2025-01-05"]
     assert columns(paste("作成日|2025-04-01\n\n日|x\n30|1.5\n31|2.5"))["日"] == [30, 31]
 
 

@@ -144,6 +144,10 @@ def _place(
     """Add a run of data and the rows above it to the last block, or start another."""
     current = blocks[-1] if blocks else None
     before, after = [row for row in gap if head and row < head[0]], [row for row in gap if not head or row > head[-1]]
+    # Marks or specs right under a table are its last rows, though they hold no number.
+    while current and before and before[0] - 1 in current.pieces[-1][-1:] and _is_judged(sheet, before[0], columns):
+        current.pieces.append(indexes([before.pop(0)]))
+        gap = gap[1:]
     if (
         current
         and head
@@ -168,6 +172,10 @@ def _place(
     else:
         near = [row for row in gap if run[0] - row <= len(gap) and _is_like(sheet, row, int(run[0]), columns)]
         blocks.append(Block([], [indexes(near), run], columns, [row for row in gap if row not in near]))
+
+
+def _is_judged(sheet: Sheet, row: int, columns: list[int]) -> bool:
+    return len(sheet.holding([row], columns, MARK, SPEC, ABSENT)) > 1
 
 
 def _same(sheet: Sheet, head: list[int], other: list[int], columns: list[int]) -> bool:
@@ -230,9 +238,12 @@ def _is_apart(sheet: Sheet, current: Block, run: Indexes) -> bool:
 
 
 def _limits_only(sheet: Sheet, block: Block) -> bool:
-    return bool(block.head) and all(
-        means(sheet.texts(row, block.columns)[0], *SPEC_PARTS, "unit", "max", "min") for row in block.body.tolist()
+    """Spec rows under a header have one label each, where a title block has 上限 | 10.1 | 下限 | 9.9."""
+    labels = (
+        [means(text, *SPEC_PARTS, "unit", "max", "min") for text in sheet.texts(row, block.columns)]
+        for row in block.body.tolist()
     )
+    return bool(block.head) and all(each[0] and not any(each[2:]) for each in labels)
 
 
 def _limits_above(sheet: Sheet, upper: Block, block: Block) -> list[int]:

@@ -92,6 +92,8 @@ def turned(found: Survey) -> Frame:
     frame, sheet = found.frame, found.frame.sheet
     first = min(found.readings, default=frame.columns[-1] + 1)
     roles = {x: role for x, role in found.roles.items() if role in (*DESCRIBING, *SUMMING_UP, "remark", "signature")}
+    if roles.get(frame.columns[0]) == "signature":  # the rows are by appraiser
+        del roles[frame.columns[0]]
     before = [x for x in frame.columns if x < first and x not in roles and found.usual[x] != BLANK]
     head = [
         x
@@ -134,7 +136,7 @@ def _is_item(sheet: Sheet, row: int, found: Survey, names: list[int]) -> bool:
     """Footnotes have nothing under the samples, and what stands under the table's end is no reading."""
     filled = sheet.filled(row, found.frame.columns)
     if means(sheet.grid.text(row, filled[0]), "end", "remark") or any(
-        means(sheet.grid.text(row, x), "verdict") and x not in names for x in filled
+        means(sheet.grid.text(row, x), "verdict") and (x not in names or len(filled) == 2) for x in filled
     ):
         return False
     sorts = sheet.sorts[row, found.readings].tolist()

@@ -64,7 +64,8 @@ def add_fields(frame: Frame, layout: Layout) -> None:
             continue
         if not headers[column] and means("".join(headers.get(column - 1, [])), "reading") and usual[column] == NUMBER:
             headers[column] = headers[column - 1]  # a merge that was lost in saving as text
-        field = _field(frame, column, headers[column], usual[column])
+        has_own = all(headers[column][:-1] != headers.get(x, [])[:-1] for x in (column - 1, column + 1))
+        field = _field(frame, column, headers[column], usual[column], has_own)
         is_label = usual[column] in (TEXT, DATE) or (
             not field.unit and means(field.name, "subgroup", "lot", "number", "date", "time")
         )
@@ -129,9 +130,12 @@ def _parts(frame: Frame, columns: list[int]) -> list[Part]:
     return list(parts.values())
 
 
-def _field(frame: Frame, column: int, headers: list[str], usual: int) -> Field:
+def _field(frame: Frame, column: int, headers: list[str], usual: int, has_own: bool) -> Field:
     sheet = frame.sheet
-    labels, units = [read_label(text, sheet.decimal_mark) for text in headers], _units(frame, column)
+    units = _units(frame, column)
+    if names := [text for text in units if read_label(text).unit]:  # a unit row may also divide a header
+        headers, units = headers + names, []
+    labels = [read_label(text, sheet.decimal_mark) for text in headers]
     if len(labels) > 1 and unit_in(headers[-1]) and (len(headers[-1]) > 1 or not headers[-1].isupper()):
         labels, units = labels[:-1], [unit_in(headers[-1])]
     unit = next(filter(None, (*(label.unit for label in labels[::-1]), *(() if usual in (TEXT, DATE) else units))), "")
@@ -139,7 +143,7 @@ def _field(frame: Frame, column: int, headers: list[str], usual: int) -> Field:
     spec = next((replace(x.spec, source=sheet.grid.address(*header)) for x in labels[::-1] if x.spec and header), None)
     leaf, group = labels[-1].name if labels else "", " ".join(label.name for label in labels[:-1])
     columns = np.broadcast_to(np.int32(column), len(frame.body))
-    name = _name(frame, column, group, leaf)
+    name = _name(frame, column, group, leaf, has_own)
     return Field(name, frame.body, columns, unit, spec, group=group, leaf=leaf, header=header)
 
 
@@ -147,11 +151,11 @@ def _units(frame: Frame, column: int) -> list[str]:
     """From the unit rows, where any word is a unit but the row's own label."""
     texts = [frame.sheet.grid.text(*_seen(frame, row, column)) for row, role in frame.roles.items() if role == "unit"]
     texts = [text for text in texts if not read_mark(text) and not means(text, "unit", "number", "time", "date")]
-    return [unit_in(text) or one_line(text).strip("()[]（）") for text in texts]
+    return [unit_in(text) or re.sub(r"^[(\[（](.*)[)\]）]$", r"\1", one_line(text)) for text in texts]
 
 
-def _name(frame: Frame, column: int, group: str, leaf: str) -> str:
-    """The lowest header, with those above it where it says too little alone or each column has its own."""
+def _name(frame: Frame, column: int, group: str, leaf: str, has_own: bool) -> str:
+    """The lowest header, with those above it where it says too little alone or they span no other column."""
     sheet, place = frame.sheet, int(frame.sheet.grid.columns[column])
     if not sheet.grid.turned and not leaf:
         return column_letters(place)
@@ -161,9 +165,7 @@ def _name(frame: Frame, column: int, group: str, leaf: str) -> str:
         return f"No.{leaf}" if leaf.isdecimal() and sheet.grid.turned and not group else leaf
     if means(leaf, "reading"):
         return group
-    full = [row for row in frame.head if len(sheet.filled(row, frame.columns)) >= len(frame.columns) - 1]
-    has_own = not sheet.grid.turned and sum(sheet.sorts[row, column] == TEXT for row in full) > 1
-    return f"{group} {leaf}" if has_own or len(leaf) == 1 or means(leaf, *_VAGUE) else leaf
+    return f"{group} {leaf}" if (has_own and not sheet.grid.turned) or len(leaf) == 1 or means(leaf, *_VAGUE) else leaf
 
 
 def _told_apart(fields: list[Field]) -> list[Field]:

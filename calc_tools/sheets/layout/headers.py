@@ -90,7 +90,7 @@ def _is_first_row(sheet: Sheet, row: int, valued: list[int], used: list[int]) ->
     known = any(means(text, *_HEADER_WORDS) or read_label(text).unit for text in sheet.texts(row, used))
     return (
         not known
-        and not _lists_facts(sheet.texts(row - 1, used))
+        and not lists_facts(sheet.texts(row - 1, used))
         and sheet.filled(row - 1, range(sheet.grid.width)) == used
     )
 
@@ -156,9 +156,11 @@ def _describes_columns(sheet: Sheet, row: int, used: list[int]) -> bool:
         return True
     what = meaning(sheet.grid.text(row, first), (*_ABOUT_COLUMNS, "signature"))
     texts = sheet.texts(row, rest) if rest else []
-    if not what or any(means(text, *_HEADER_WORDS) for text in texts):
+    if any(means(text, *_HEADER_WORDS, "shift") for text in texts):
         return False
     repeats = len(set(texts)) < len(texts)
+    if not what:  # a header does not go on below a spec row
+        return repeats and row > 0 and SPEC in sheet.sorts[row - 1, rest] and first == used[0]
     under_names = row > 0 and bool(rest) and bool((sheet.sorts[row - 1, rest] != BLANK).all())
     return SPEC in sorts or repeats or (under_names and what != "signature")
 
@@ -181,14 +183,14 @@ def _adds_to(sheet: Sheet, row: int, head: list[int], used: list[int], columns: 
     below = sheet.texts(head[0], used)
     repeats = len(set(below)) < len(below) or sum(means(x, "replicate", "shift", "reading") for x in below) > 1
     if any(x in unnamed for x in filled) and len(filled) > 1:
-        return repeats or not _lists_facts(texts) or sum(means(text, *_HEADER_WORDS) for text in texts) > len(texts) / 2
-    if filled[0] <= used[0] and (len(filled) == 1 or (_lists_facts(texts) and len(filled) < len(used))):
+        return repeats or not lists_facts(texts) or sum(means(text, *_HEADER_WORDS) for text in texts) > len(texts) / 2
+    if filled[0] <= used[0] and (len(filled) == 1 or (lists_facts(texts) and len(filled) < len(used))):
         return False
     spans = any(sheet.anchor(row, x) == sheet.anchor(row, after) for x, after in pairwise(used))
-    return (spans and not _lists_facts(texts)) or repeats or (len(filled) >= len(used) and not _lists_facts(texts))
+    return (spans and not lists_facts(texts)) or repeats or (len(filled) >= len(used) and not lists_facts(texts))
 
 
-def _lists_facts(texts: list[str]) -> bool:
+def lists_facts(texts: list[str]) -> bool:
     """品名 | シャフト | 品番 | A-1: labels and their values by turns."""
     return any(
         means(text, *FACTS) and not means(after, *_HEADER_WORDS, *FACTS)

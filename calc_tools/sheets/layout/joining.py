@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from calc_tools.model.dates import read_date
+from calc_tools.model.dates import LEAP_YEAR, read_date
 from calc_tools.sheets.cells import milliseconds
 from calc_tools.sheets.layout.fields import field_numbers, field_sort
 from calc_tools.sheets.layout.plan import Field, Layout
-from calc_tools.sheets.layout.sheet import DATE, NUMBER, Sheet
+from calc_tools.sheets.layout.sheet import DATE, TEXT, Sheet
 from calc_tools.sheets.words import means
 
 _LONGEST_WRAPPED = 12
@@ -37,19 +37,21 @@ def _goes_on(sheet: Sheet, first: Layout, second: Layout) -> bool:
     ):
         return False
     for before, after in zip(first.fields, second.fields, strict=True):
-        if before.is_label and before.made is None and field_sort(sheet, before) in (NUMBER, DATE):
-            last, following = _keys(sheet, before), _keys(sheet, after)
-            return bool(len(last) and len(following) and following[0] > last[-1])
+        if before.is_label and before.made is None and len(last := _keys(sheet, before)):
+            following = _keys(sheet, after)
+            return bool(len(following) and following[0] > last[-1])
     return False
 
 
 def _keys(sheet: Sheet, field: Field) -> np.ndarray:
-    if field_sort(sheet, field) == DATE:
-        days = [
-            read_date(sheet.grid.text(*cell), "ymd", 2000)
-            for cell in zip(field.rows[[0, -1]].tolist(), field.columns[[0, -1]].tolist(), strict=True)
-        ]
-        return np.array([milliseconds(day) for day in days if day])
+    """Numbers, dates, or the numbers in 16日 and No.11."""
+    sort = field_sort(sheet, field)
+    ends = list(map(sheet.grid.text, field.rows[[0, -1]].tolist(), field.columns[[0, -1]].tolist()))
+    if sort == DATE:
+        return np.array([milliseconds(day) for text in ends if (day := read_date(text, "ymd", LEAP_YEAR))])
+    if sort == TEXT:
+        counted = [text for text in ends if means(text, "replicate") or re.fullmatch(r"\d\d?[日일]", text)]
+        return np.array([int(number) for text in counted for number in re.findall(r"\d+", text)])
     values = field_numbers(sheet, field)
     return np.compress(np.isfinite(values), values)
 

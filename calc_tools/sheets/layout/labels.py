@@ -13,7 +13,7 @@ _BRACKETS = re.compile(r"(.*\S)\s*[(\[（［【〔]([^(\[（［【〔]+)[)\]）�
 _UNIT_LABEL = re.compile(r"(?:単位|단위|unit|in) ?[: ] ?", re.I)
 _SPEC_LABEL = re.compile(r"^(?:規格値?|基準値?|규격|기준|spec\.?) ?:? ?", re.I)
 _SPACED_OUT = re.compile(r"[぀-鿿가-힣](?:\s+[぀-鿿가-힣])+")
-_SPEC_SIGN = re.compile(r"[±≤≥<>]|\+/?-|\+ ?\d|以[上下内]|未満|이[상하내]|미만|max|min|\.\d.*[~-]|~", re.I)
+_SPEC_SIGN = re.compile(r"[±≤≥<>]|\+/?-|\+ ?\d|以[上下内]|未満|이[상하내]|미만|max|min|[.,]\d.*[~-]|~|\d to \d", re.I)
 
 
 class Label(NamedTuple):

@@ -6,6 +6,8 @@ import numpy as np
 
 from calc_tools.model.decimals import Mask, shown_places
 from calc_tools.model.grid import Indexes
+from calc_tools.model.marks import read_mark
+from calc_tools.model.numbers import read_quantity
 from calc_tools.sheets.layout.frame import Frame
 from calc_tools.sheets.layout.headers import is_unit_row
 from calc_tools.sheets.layout.sheet import BLANK, DATE, MARK, NUMBER, SPEC, TEXT, Sheet, indexes
@@ -45,7 +47,7 @@ def sort_lines(frame: Frame) -> None:
     found = {row: role for row, cells in labels.items() if (role := role_of([sheet.label(row, x) for x in cells]))}
     for row in body[:6].tolist() if frame.head and valued else ():
         if row not in found:
-            if not (role := _role_by_content(sheet, row, valued, found.get(row - 1, ""), frame.columns)):
+            if not (role := _role_by_content(frame, row, valued, found.get(row - 1, ""))):
                 break
             found[row], labels[row] = role, []
     ends = [
@@ -89,7 +91,8 @@ def _has_total_label(sheet: Sheet, body: Indexes, columns: list[int]) -> Mask:
     return found
 
 
-def _role_by_content(sheet: Sheet, row: int, valued: list[int], role_above: str, columns: list[int]) -> str:
+def _role_by_content(frame: Frame, row: int, valued: list[int], role_above: str) -> str:
+    sheet, columns = frame.sheet, frame.columns
     sorts = sheet.sorts[row, valued].tolist()
     if (
         role_above == "tolerance"
@@ -99,10 +102,18 @@ def _role_by_content(sheet: Sheet, row: int, valued: list[int], role_above: str,
         return role_above
     if NUMBER in sorts or DATE in sorts:
         return ""
-    limits = [x for x in valued if sheet.sorts[row, x] == SPEC]
-    if any(not re.match(r"[<>＜＞A-Za-z検不未불미]", sheet.grid.text(row, x)) for x in limits):
+    if any(sheet.sorts[row, x] == SPEC and not _is_censored(frame, row, x) for x in valued):
         return "spec"
     return "unit" if is_unit_row(sheet, row, valued) else ""
+
+
+def _is_censored(frame: Frame, row: int, column: int) -> bool:
+    """0.01未満 over readings that are all larger is one of them, and no spec."""
+    text = frame.sheet.grid.text(row, column)
+    if read_mark(text) or text[0] in "<>＜＞":
+        return True
+    bound, readings = read_quantity(text), frame.sheet.numbers(frame.body[:_COMPARED], column)
+    return bool(bound and bound.side and not (bound.side * (readings - float(bound.value)) > 0).any())
 
 
 def _run_of(found: dict[int, str], rows: list[int], sheet: Sheet, valued: list[int]) -> set[int]:

@@ -60,7 +60,7 @@ class Layout:
     is_cover: bool = False  # no table at all, where the file has others
     has_weekdays: bool = False
     month: datetime | None = None  # from the title block, for days 1 to 31
-    year: int | None = None  # likewise, for 4/1
+    about: datetime | None = None  # any month that it names, for the year of 4/1
     header_row: int = -1
     caption: str = ""
     header_cells: list[Cell] = field(default_factory=list)

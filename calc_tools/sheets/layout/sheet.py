@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calc_tools.model import grid as codes
-from calc_tools.model.dates import DATE_ORDERS, read_date, read_time
+from calc_tools.model.dates import DATE_ORDERS, LEAP_YEAR, read_date, read_time
 from calc_tools.model.decimals import Floats, Ints
 from calc_tools.model.grid import Grid, Indexes, is_unbroken
 from calc_tools.model.marks import VERDICTS, read_mark
@@ -30,7 +30,6 @@ _SPEC_SIGN = re.compile(
 )
 _SHAPE = str.maketrans("0123456789", "1111111111")
 _MOST_MERGED_CELLS = 2_000_000
-_LEAP_YEAR = 2024
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,6 +147,6 @@ def _sort_of(text: str) -> int:
         return TEXT
     if quantity := read_quantity(text) or read_quantity(text, ","):
         return SPEC if quantity.side else NUMBER
-    if read_time(text) is not None or any(read_date(text, order, _LEAP_YEAR) for order in DATE_ORDERS):
+    if read_time(text) is not None or any(read_date(text, order, LEAP_YEAR) for order in DATE_ORDERS):
         return DATE
     return SPEC if _is_spec(text) else TEXT

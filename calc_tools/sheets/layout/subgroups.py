@@ -8,6 +8,7 @@ import numpy as np
 
 from calc_tools.model.dates import read_time
 from calc_tools.model.decimals import Floats
+from calc_tools.sheets.layout.appraisers import add_appraisers, appraiser_cells, level_name
 from calc_tools.sheets.layout.fields import field_numbers, field_sort
 from calc_tools.sheets.layout.plan import Claim, Field, Layout
 from calc_tools.sheets.layout.sheet import BLANK, MARK, NUMBER, Sheet, indexes
@@ -15,6 +16,7 @@ from calc_tools.sheets.statistics import statistic_shown
 from calc_tools.sheets.words import STATISTICS, column_name, meaning, means
 
 _COMPARED = 500
+_EXTREMES = ("max", "min")
 _NEAREST = 6  # other columns that may be a subgroup's summaries
 _LARGEST = 100  # no subgroup has more columns
 
@@ -34,6 +36,9 @@ def gather_subgroups(sheet: Sheet, layout: Layout, wanted: bool | None) -> None:
     if not groups:
         return
     derived = [x for group in groups for x in _summaries_of(sheet, group, groups, layout)]
+    appraisers = appraiser_cells(sheet, layout, groups)
+    if appraisers:
+        groups = [[x for group in groups for x in group]]
     size, count = max(map(len, groups)), len(groups[0][0].rows)
     repeated = np.repeat(np.arange(count, dtype=np.int32), size)
     once = np.where(np.arange(count * size) % size, np.int32(-1), repeated)
@@ -47,6 +52,10 @@ def gather_subgroups(sheet: Sheet, layout: Layout, wanted: bool | None) -> None:
             fields.append(field.take(once if counts_once else repeated))
     layout.fields = _with_subgroup(sheet, fields, repeated, max(groups, key=len), layout)
     layout.subgroup_size = size
+    if appraisers:
+        add_appraisers(sheet, layout, appraisers)
+    if layout.across and (appraisers or _counts_repeats(sheet, layout)):
+        _row_by_row(layout, size)
     if len(groups) == 1:  # a figure under x1 may be of that column or of all
         whole = next(x for x in layout.fields if x.role == "value")
         layout.claims = [
@@ -56,6 +65,24 @@ def gather_subgroups(sheet: Sheet, layout: Layout, wanted: bool | None) -> None:
             else claim
             for claim in layout.claims
         ]
+
+
+def _counts_repeats(sheet: Sheet, layout: Layout) -> bool:
+    """Whether a report's columns are x1, x2, x3, as against days or lots."""
+    first = layout.fields[0]
+    text = sheet.grid.text(int(first.rows[0]), int(first.columns[0]))
+    return first.made is None and not text.isdecimal() and means(text, "replicate")
+
+
+def _row_by_row(layout: Layout, rows: int) -> None:
+    """A characteristic has a row for each cavity, lot or shift, and each of those is a subgroup."""
+    order = indexes(np.arange(len(layout)).reshape(-1, rows).T.ravel())
+    size = len(layout) // rows
+    layout.fields = [
+        replace(x, made=(np.arange(len(order)) // size + 1).astype(np.float64)) if x.made is not None else x.take(order)
+        for x in layout.fields
+    ]
+    layout.subgroup_size = layout.subgroup_size and size
 
 
 def _of_all(claim: Claim, whole: Field) -> Claim:
@@ -107,7 +134,8 @@ def _are_repeats(sheet: Sheet, run: list[Field], values: list[Field], layout: La
     members = set(run)
     others = [x for x in values if x not in members and field_sort(sheet, x) == NUMBER]
     summed = any(
-        means(x.leaf, "mean", "range") or _shown(sheet, x, run) in ("mean", "range") for x in others[:_NEAREST]
+        means(x.leaf, "mean", "range") or _shown(sheet, x, run) in ("mean", "range", meaning(x.leaf, _EXTREMES) or None)
+        for x in others[:_NEAREST]
     )
     labels = [x for x in layout.fields if x.is_label]
     if not (counted and summed) and not _are_alike(_matrix(sheet, run)):
@@ -164,7 +192,7 @@ def _summaries_of(sheet: Sheet, group: list[Field], groups: list[list[Field]], l
             break
         named = meaning(field.leaf, STATISTICS)
         what = named or (_shown(sheet, field, group) if field_sort(sheet, field) == NUMBER else "")
-        if what and (named or what not in ("max", "min")):
+        if what and (named or what not in _EXTREMES):
             found.append(field)
             layout.claims += [Claim(what, (field.rows, field.columns), [readings])] if what != "statistic" else []
     if len(groups) == 1:
@@ -189,11 +217,12 @@ def _gathered(sheet: Sheet, group: list[Field], size: int) -> Field:
         else first.leaf
     )
     own = "" if _is_repeat(first.leaf) or not all(x.leaf.startswith(stem) for x in group) else stem
-    name = own or first.group or column_name("reading", sheet.habits.language)
+    shared = first.group if first.group == group[-1].group else ""
+    name = own or shared or column_name("reading", sheet.habits.language)
     unit, spec, house = (
         next(filter(None, (getattr(x, what) for x in group)), None) for what in ("unit", "spec", "house_limits")
     )
-    return Field(name, rows.ravel(), columns.ravel(), unit or "", spec, house, "value", first.group, name)
+    return Field(name, rows.ravel(), columns.ravel(), unit or "", spec, house, "value", shared, name)
 
 
 def _with_subgroup(
@@ -223,7 +252,9 @@ def _with_subgroup(
             np.tile(indexes([x.header[side] for x in widest if x.header]), len(repeated) // size) for side in (0, 1)
         )
         shift = means(widest[0].leaf, "shift")
-        name = column_name("shift" if shift else "sample", language)
+        name = level_name(sheet, layout, (rows[0], columns[0])) if layout.across or widest[0].group else ""
+        if not name or means(name, "item", "reading") or any(x.name == name for x in fields):
+            name = column_name("shift" if shift else "sample", language)
         fields.insert(
             sum(x.is_label for x in fields),
             Field(name, rows, columns, role=None if shift else "identifier", is_label=True),

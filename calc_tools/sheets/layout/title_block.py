@@ -12,7 +12,8 @@ from calc_tools.model.message import Translator
 from calc_tools.model.numbers import narrow, read_quantity
 from calc_tools.sheets.cells import milliseconds
 from calc_tools.sheets.layout.fields import field_numbers, field_sort, with_spec
-from calc_tools.sheets.layout.labels import one_line, read_label, unit_in
+from calc_tools.sheets.layout.labels import Label, one_line, read_label, unit_in
+from calc_tools.sheets.layout.loose_specs import give_specs
 from calc_tools.sheets.layout.plan import Cell, Claim, Field, Layout
 from calc_tools.sheets.layout.sheet import BLANK, NUMBER, SPEC, TEXT, Sheet, indexes
 from calc_tools.sheets.layout.specs import Part
@@ -28,10 +29,11 @@ _PAIR = re.compile(r"([^\s:=][^:=]*?) ?[:=] ?(.*?)(?=\s{2,}|[ ,、/]+[^\s:=\d]+ 
 class TitleBlock:
     facts: dict[str, str] = field(default_factory=dict)
     parts: dict[str, tuple[Cell, Part]] = field(default_factory=dict)  # by role
+    specs: list[tuple[Cell, Label, str]] = field(default_factory=list)  # with the meaning of the label, if it has one
     figures: list[tuple[str, Cell]] = field(default_factory=list)
     titles: list[str] = field(default_factory=list)  # the last is the nearest to the table
     month: datetime | None = None
-    year: int | None = None
+    about: datetime | None = None
 
 
 def read_title_block(sheet: Sheet, cells: list[Cell], top: int) -> TitleBlock:
@@ -43,18 +45,26 @@ def read_title_block(sheet: Sheet, cells: list[Cell], top: int) -> TitleBlock:
             continue
         if pairs := [(label, value) for label, value in _PAIR.findall(text) if value]:
             for label, value in pairs:
-                _add(sheet, block, meaning(label, _LABELS) or meaning(label.split()[-1], _LABELS), value, (row, column))
+                what = meaning(label, _LABELS) or meaning(label.split()[-1], _LABELS)
+                _add(sheet, block, what, value, (row, column))
+                _add_spec(sheet, block, what, f"{label} {value}", (row, column))
+        elif (place := _value_of(sheet, row, column, free)) and sheet.sorts[place] == SPEC and place[0] == row:
+            what, value = meaning(text, _LABELS), f"{sheet.grid.text(*place)} {_continued(sheet, place, free)}".strip()
+            _add(sheet, block, what, value, place)
+            _add_spec(sheet, block, what, f"{text} {value}", place)
+            free.remove(place)
         elif (what := meaning(text, _LABELS)) and (place := _value_of(sheet, row, column, free)):
             more = _continued(sheet, place, free) if what in SPEC_PARTS else ""
             _add(sheet, block, what, f"{sheet.grid.text(*place)} {more}".strip(), place)
             free.remove(place)
         elif in_row[row] <= 2 and (not index or cells[index - 1][0] != row):
             block.titles.append(one_line(sheet.grid.text(row, column)))
+            _add_spec(sheet, block, "", text, (row, column))
     above = [sheet.grid.text(*cell)[:100] for cell in cells if cell[0] < top][-200:]
-    # The day on which a sheet was made may be in the next month, so it gives only the year.
+    # The day on which a sheet was made may be in the next month, so it does not say whose days 1 to 31 are meant.
     undated = [text for text in above if not any(map(read_date, (text, *re.split(r"[\s:：]", text))))]
     block.month = next(filter(None, map(month_in, (*undated[::-1], "".join(undated)))), None)  # or 2024 | 年 | 6 | 月
-    block.year = next((month.year for month in (block.month, *map(month_in, above)) if month), None)
+    block.about = block.month or next(filter(None, map(month_in, above)), None)
     return block
 
 
@@ -107,9 +117,16 @@ def _add(sheet: Sheet, block: TitleBlock, what: str, value: str, place: Cell) ->
         block.facts[_KEYS.get(what, what)] = one_line(value)
 
 
+def _add_spec(sheet: Sheet, block: TitleBlock, what: str, text: str, place: Cell) -> None:
+    """Any words that end in a spec: 基準重量 200～206g."""
+    label = read_label(text, sheet.decimal_mark)
+    if label.spec and what in ("", "spec", "house", "nominal", "item"):
+        block.specs.append((place, label, what))
+
+
 def apply_title_block(sheet: Sheet, layout: Layout, block: TitleBlock) -> None:
     layout.facts, layout.caption = block.facts, block.titles[-1] if block.titles else ""
-    layout.month, layout.year = block.month, block.year
+    layout.month, layout.about = block.month, block.about
     values = [
         x
         for x in layout.fields
@@ -133,6 +150,7 @@ def apply_title_block(sheet: Sheet, layout: Layout, block: TitleBlock) -> None:
             each in values and not has_units and (each.spec or (field_numbers(sheet, each, 200) % 1 > 0).any())
         )
         layout.fields[index] = replace(found, unit=found.unit or block.facts.get("unit", "")) if measured else found
+    give_specs(sheet, layout, block.specs)
 
 
 def _only_characteristic(sheet: Sheet, own: Field, block: TitleBlock, layout: Layout) -> Field:
