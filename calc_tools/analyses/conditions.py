@@ -15,6 +15,7 @@ from calc_tools.analyses.grouping import (
     group_rows,
     period_start,
     rows_by_day,
+    runs_if_reused,
     time_order,
     weekday_of,
 )
@@ -128,6 +129,8 @@ def _at_one_end(table: Table, condition: Condition, chosen: Mask) -> Mask:
         column = table.column(condition.column)
         groups = group_rows(column, positions, "day", as_they_come=column.kind != "date")
         ranks, total = groups.codes, len(groups)
+        if column.role in ("lot", "subgroup") and (runs := runs_if_reused(ranks[ranks >= 0])) is not None:
+            ranks[ranks >= 0], total = runs, int(runs.max(initial=-1)) + 1
     kept = np.zeros(len(table), bool)
     kept[positions] = (ranks >= 0) & (ranks < count if condition.op == "first" else ranks >= total - count)
     return kept

@@ -73,6 +73,13 @@ def period_start(moments: NDArray[np.datetime64], period: Period) -> Any:
             return moments.astype(f"datetime64[{_UNITS[period]}]")
 
 
+def runs_if_reused(codes: Ints) -> Ints | None:
+    """Each row's unbroken run of one code, where codes come round again: numbers that restart, or shifts in turn."""
+    begins = np.diff(codes, prepend=-2) != 0
+    returns = np.bincount(codes[begins & (codes >= 0)], minlength=1)
+    return np.cumsum(begins) - 1 if np.median(returns) > 1 and begins.sum() * 2 <= len(codes) else None
+
+
 def date_column(table: Table) -> Column | None:
     return next((column for column in table.columns if column.kind == "date"), None)
 

@@ -7,7 +7,7 @@ from calc_tools.analyses.engine import run
 from calc_tools.model.message import Translator
 from calc_tools.model.problem import NeedsInput, Problem
 from calc_tools.model.request import Condition, Grouping, Request
-from calc_tools.model.table import LeftOut, table_of
+from calc_tools.model.table import LeftOut, table_of, text_column
 
 # Each reading is a power of two, so a sum tells exactly which rows were used.
 TABLE = table_of(
@@ -96,3 +96,10 @@ def test_the_last_rows_or_lots_are_the_newest_whatever_the_order_of_the_log(orde
     table = table_of("t", columns | {"x": [2**row for row in order]})
     where = (Condition(column=column, op="last", values=("2",)),)
     assert run([table], Request(analysis="describe", where=where)).values["sum"] == 12
+
+
+def test_the_last_lot_is_not_joined_by_earlier_ones_of_its_number():
+    lots = replace(text_column("lot", list("aabbaabb")), role="lot")
+    table = table_of("t", {"lot": lots, "x": [2**row for row in range(8)]})
+    where = (Condition(column="lot", op="last", values=("1",)),)
+    assert run([table], Request(analysis="describe", where=where)).values["sum"] == 64 + 128

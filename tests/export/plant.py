@@ -57,7 +57,7 @@ def report_of(analysis, table=None, by=(), **params):
 
 def example_report(analysis):
     example = analysis.example
-    tables = [table_of("example", example.columns)] if example.columns else []
+    tables = [table_of("t", example.columns)] if example.columns else []
     return run(tables, Request(analysis=analysis.name, params=dict(example.params)))
 
 

@@ -46,8 +46,12 @@ def _total(values: Floats) -> Fraction:
 def _defects(table: Table, params: Mapping[str, Any]) -> Defects | None:
     """With no number inspected, only a share of rows that failed is a rate of defects."""
     tested = [table.find(str(each.get("column"))) for each in params.get("matching", ()) if isinstance(each, dict)]
-    is_rate = params.get("size") or any(column and column.kind == "mark" for column in tested)
-    return defects_in(table, params.get("value"), params) if is_rate else None
+    marks = [column.name for column in tested if column and column.kind == "mark"]
+    return (
+        defects_in(table, params.get("value") or next(iter(marks), None), params)
+        if params.get("size") or marks
+        else None
+    )
 
 
 def _rows(data: Data, params: CountParams) -> Readings:

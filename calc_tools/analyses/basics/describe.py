@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from calc_tools.analyses.charts import histogram_bars, histogram_chart, spec_lines
+from calc_tools.analyses.common.inspected import repeated_total_checks
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import NUMBER, Analysis, Choice, Exact, Example, Param, Params, Words
 from calc_tools.model.chart import vline
@@ -233,7 +234,7 @@ def present(result: Summary, data: Data, params: DescribeParams) -> Report:
             )
         return msg("{figure} {value}", figure=STATISTICS.get(key, figure).label, value=value)
 
-    checks = []
+    checks = repeated_total_checks(data, readings)
     if len(readings) == 1:
         checks.append(Check("warning", msg("There is only one value, so the spread cannot be calculated.")))
     elif np.ptp(readings.values) == 0:

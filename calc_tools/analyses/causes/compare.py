@@ -21,6 +21,7 @@ from calc_tools.analyses.common.strata import (
     rows_at_level,
 )
 from calc_tools.analyses.conditions import conditions_on
+from calc_tools.analyses.control.timeline import put_in_time_order
 from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import Analysis, Defects, Example, Words
 from calc_tools.model.message import msg
@@ -101,6 +102,8 @@ def compute(data: Data, params: CompareParams) -> Comparison:
     if params.paired and len(params.others) != 1 and not params.pair_by:
         text = msg("Pairs need two columns side by side, or two groups and the column that names each piece.")
         raise NeedsInput(text, "pair_by" if params.group else "others")
+    if params.split_at or params.focus:
+        put_in_time_order(data)
     if params.others:
         return _side_by_side(data, params)
     group = None if params.target is not None else _group_column(data, params)
@@ -155,10 +158,10 @@ COMPARE = Analysis(
         "significance, versus, vs, hypothesis test, two-sample, one-sample, tukey, p-value, p value, "
         "did it improve, t statistic, t value, any different, any difference, real difference, unpaired, "
         "independent samples, just noise, just chance, by chance, or is it just noise, or just noise, "
-        "random noise",
+        "random noise, differently, distinguishable",
         ko="비교, 유의차, 유의한, 유의미, 차이가 있, 차이 있, 다른가, 다른지, 검정, 차이 검정, 평균 차이, "
         "다중 비교, 튜키, 개선 효과, 전후 비교, p값, t값, 유의, 유의차 검정, 유의확률, 차이 나, 독립 표본, "
-        "우연",
+        "우연, 다르게",
     ),
     params=CompareParams,
     compute=compute,

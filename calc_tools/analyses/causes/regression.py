@@ -108,7 +108,7 @@ REGRESSION = Analysis(
     words=Words(
         ja="回帰, 回帰分析, 回帰式, 回帰直線, 単回帰, 重回帰, 多項式回帰, 近似式, 近似直線, 近似曲線, 予測式, "
         "予測, 傾き, 切片, 決定係数, 最小二乗, 検量線, 回帰係数, 予測区間, 残差, 直線近似, 線形回帰, "
-        "線形近似, 一次式, 直線を当てはめ, R2, R², 推定, 係数, 関係式, 直線",
+        "線形近似, 一次式, 直線を当てはめ, R2, R², 推定, 係数, 関係式, 直線, モデル, 予測モデル, 回帰モデル",
         en="regression, regress, linear regression, multiple regression, polynomial, slope, intercept, "
         "fit a line, best fit, fitted line, least squares, predict, prediction, equation, r squared, "
         "r-squared, calibration curve, residuals, vif, fit, linear fit, line of best fit, trendline, "
@@ -116,7 +116,7 @@ REGRESSION = Analysis(
         "fit line, straight line, trend line",
         ko="회귀, 회귀분석, 회귀식, 회귀직선, 단순회귀, 다중회귀, 다항 회귀, 근사식, 예측식, 예측, 기울기, "
         "절편, 결정계수, 최소제곱, 검량선, 잔차, 선형 회귀, 추세선, 추정, 계수, 관계식, 직선식, 회귀계수, "
-        "직선",
+        "직선, 모형, 회귀 모델, 예측 모델",
     ),
     params=RegressionParams,
     compute=compute,

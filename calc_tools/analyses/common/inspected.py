@@ -1,6 +1,7 @@
 """Defects over the number inspected, from a log that may repeat that number on the row of each defect type."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, get_args
@@ -14,12 +15,16 @@ from calc_tools.analyses.data import Data, Readings
 from calc_tools.analyses.declaration import NUMBER, Choice, Defects, Param, Words
 from calc_tools.analyses.repeating import shortened
 from calc_tools.model.decimals import Floats, Ints
+from calc_tools.model.display import Num
 from calc_tools.model.message import msg
-from calc_tools.model.problem import Problem
+from calc_tools.model.problem import NeedsInput, Problem
 from calc_tools.model.report import Check, Use
 from calc_tools.model.request import Condition
 from calc_tools.model.table import Status, Table
 
+_INSPECTED_NAME = re.compile(
+    r"検査|生産|投入|抜取|검사|생산|투입|inspected|produced|checked|sample size", re.IGNORECASE
+)
 _WAYS = {
     "each_row": Choice(msg("Add up every row")),
     "each_lot": Choice(msg("Once for each lot or day, and each line or machine")),
@@ -144,6 +149,22 @@ def read_log(data: Data, counts: Readings, size: str | None, way: Way | None, ma
         text = text.fill(column=counts.column.name, rows=shortened(data.row_names(blank)))
         checks.append(Check("warning", text, msg("If a blank means that none was found, enter 0.")))
     return Log(readings, chosen[used], inspection, sizes[used], tuple(checks))
+
+
+def repeated_total_checks(data: Data, readings: Readings) -> list[Check]:
+    """A plain sum of the number inspected is too large where a log repeats it for each kind of defect."""
+    name = readings.column.name
+    if not _INSPECTED_NAME.search(name) or not named_kinds(data.whole_table):
+        return []
+    try:
+        layout = layout_of(data.whole_table, name, None)
+    except NeedsInput:
+        layout = layout_of(data.whole_table, name, "each_lot")
+    firsts = np.unique(layout.inspection[data.positions_in_whole[readings.positions]], return_index=True)[1]
+    if len(firsts) == len(readings):
+        return []
+    text = msg("{column} repeats within each lot or day. Counted once for each, it comes to {total}, not to its sum.")
+    return [Check("warning", text.fill(column=name, total=Num(float(readings.values[firsts].sum()))))]
 
 
 def inspected_formula(data: Data, size: str, total: float) -> str | None:

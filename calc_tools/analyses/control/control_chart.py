@@ -226,15 +226,16 @@ CONTROL_CHART = Analysis(
         ja="管理図, シューハート管理図, コントロールチャート, 管理限界, 管理限界線, 管理線, 管理状態, 安定状態, "
         "安定している, 安定してる, 安定か, 安定性, 工程の安定, 工程異常, 異常判定, 管理外れ, 管理はずれ, "
         "異常の兆候, 異常な傾向, 変化点, UCL, LCL, SPC, 安定, 不安定, Xbar, 管理され, 管理でき, 限界線, "
-        "異常点, 統計的管理状態, 管理下",
+        "異常点, 統計的管理状態, 管理下, 異常",
         en="control chart, control charts, shewhart, spc chart, spc, process behavior chart, "
         "process behaviour chart, control limits, control limit, in control, out of control, under control, "
         "stable, stability, unstable, special cause, special causes, run rules, drifting, shifted, ucl, lcl, "
         "xbar, x-bar, steady, control lines, in statistical control, statistical control, "
-        "statistically stable, predictable",
+        "statistically stable, predictable, signals, out-of-control points, rule violations",
         ko="관리도, 슈하트 관리도, 컨트롤 차트, 관리한계, 관리 한계, 관리한계선, 관리 상태, 안정 상태, 안정적, "
         "안정한지, 안정성, 공정 안정, 공정 이상, 이상 판정, 관리 이탈, 이상 징후, 변화점, 변경점, UCL, LCL, "
-        "SPC, 안정, 불안정, Xbar, 엑스바, 관리선, 한계선, 관리되, 통계적 관리 상태",
+        "SPC, 안정, 불안정, Xbar, 엑스바, 관리선, 한계선, 관리되, 통계적 관리 상태, 이상 신호, 이상 유무, "
+        "이상 여부",
     ),
     params=ChartParams,
     row_bound=_ROW_BOUND,

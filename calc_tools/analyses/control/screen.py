@@ -1,6 +1,6 @@
 """Which characteristics need attention? The overview that appears when data arrives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 import numpy as np
@@ -202,6 +202,7 @@ def _histogram(row: Glance, data: Data) -> Chart:
 def _checks(result: Overview, data: Data) -> list[Check]:
     rows, needed = result.rows, data.conventions.fewest_readings
     checks = [*(check for row in rows for check in row.checks), *result.checks]
+    checks += [replace(check, level="info") for row in rows for check in row.repeats]
     if (charted := sum(row.stable is not None for row in rows)) * _FALSE_ALARMS >= 1 and any(
         row.stable is False for row in rows
     ):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from calc_tools.analyses.common.inspected import repeated_total_checks
 from calc_tools.analyses.common.judging import Judged, judge_column
 from calc_tools.analyses.control.capability_study import GRADE_LEVELS, Stability, grade, stability_of
 from calc_tools.analyses.control.samples import read_sample
@@ -44,6 +45,7 @@ class Glance:
     within: float | None = None
     trend: Floats | None = None
     checks: tuple[Check, ...] = ()
+    repeats: tuple[Check, ...] = ()  # says that the column has no plain sum
 
     @property
     def spec(self) -> Spec | None:
@@ -114,7 +116,8 @@ def glance(data: Data, column: Column, slots: Slots, latest_rows: Mask | None) -
     if not len(groups):
         return Glance(column, 0, judged=found, checks=checks)
     if is_amount(column):
-        return Glance(column, len(groups.values), groups.moments, trend=_trend(groups.values))
+        repeats = tuple(repeated_total_checks(data, sample.readings))
+        return Glance(column, len(groups.values), groups.moments, trend=_trend(groups.values), repeats=repeats)
     stability, stable, signal = stability_of(groups, data.conventions), None, None
     if len(groups) >= _FEWEST_POINTS and (signals := stability.signals(timeline)):
         stable = signals.plot.stable

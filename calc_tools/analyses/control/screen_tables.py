@@ -76,7 +76,9 @@ def characteristics_table(data: Data, rows: Sequence[Glance]) -> ResultTable:
             "sum",
             msg("Sum"),
             lambda row: (
-                Num(float(row.moments.total), row.column.decimals) if row.moments and is_amount(row.column) else None
+                Num(float(row.moments.total), row.column.decimals)
+                if row.moments and is_amount(row.column) and not row.repeats
+                else None
             ),
         ),
         ("out_of_spec", msg("Out of spec"), lambda row: row.failed),

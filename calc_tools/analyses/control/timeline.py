@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from calc_tools.analyses.data import Data
-from calc_tools.analyses.grouping import Names, date_column, group_rows, rows_by_day, time_order
+from calc_tools.analyses.grouping import Names, date_column, group_rows, rows_by_day, runs_if_reused, time_order
 from calc_tools.model.decimals import Ints, Mask
 from calc_tools.model.message import Message, Shown, msg
 from calc_tools.model.report import Check
@@ -92,8 +92,8 @@ def slots_by(data: Data, column: Column, period: Period | None = None) -> Slots:
             text = msg("{count} rows have no {column}. They were kept, as subgroups of their own.")
         checks.append(Check("info", text.fill(count=blanks, column=column.name)))
     begins = np.diff(codes, prepend=-2) != 0
-    run_of_row, returns = np.cumsum(begins) - 1, np.bincount(codes[begins & (codes >= 0)], minlength=1)
-    if np.median(returns) > 1 and begins.sum() * 2 <= len(codes):  # numbers that start again, or shifts in turn
+    run_of_row = np.cumsum(begins) - 1
+    if runs_if_reused(codes) is not None:
         keys = run_of_row
         text = msg("The values of {column} come round again, so each unbroken run of rows is one subgroup.")
         checks.append(Check("info", text.fill(column=column.name)))
@@ -154,6 +154,8 @@ def latest(table: Table, filled: Mask) -> Latest | None:
         keys = column.values.astype("datetime64[D]") if column.kind == "date" else column.values
         last = int(known[keys[known].argmax()] if column.kind == "date" else known[-1])
         rows = keys == keys[last]
+        if column.kind != "date" and (runs := runs_if_reused(group_rows(column).codes)) is not None:
+            rows = runs == runs[last]
         if not rows[known].all():
             name = keys[last].item() if column.kind == "date" else column.shown(last)
             return Latest(rows, msg("No. {number}", number=name) if column.kind == "number" else name)

@@ -128,9 +128,9 @@ SQL = Analysis(
     compute=compute,
     present=present,
     method="One `SELECT` in DuckDB's dialect over the open tables, joins included. It can reach no file or network, "
-    f"and stops at {MOST_ROWS:,} rows, {MOST_SECONDS} seconds or 1 GB. Readings of up to six decimals are exact DECIMALs. "
-    "Blank, unreadable, censored and left-out readings are NULL. A column that is selected unchanged keeps its unit "
-    "and limits, and a named expression is shown with its formula.",
+    f"and stops at {MOST_ROWS:,} rows, {MOST_SECONDS} seconds or 1 GB. Readings of up to six decimals are exact "
+    "DECIMALs. Blank, unreadable, censored and left-out readings are NULL. A column that is selected unchanged keeps "
+    "its unit and limits, and a named expression is shown with its formula.",
     checked_against="SQLite on the same tables.",
     example=Example(
         {"x": [10.1, 10.3, 9.9, 10.6]}, {"query": "SELECT avg(x) FROM t WHERE x > 10"}, {"column1": 10.33333}

@@ -176,3 +176,10 @@ def test_a_claim_does_not_hide_a_failing_reading_that_was_left_out():
 def test_defects_without_a_number_inspected_are_not_dropped():
     with pytest.raises(Problem, match="no number inspected"):
         ask("compare", stacked([[1, 2], [3]]) | {"n": [50, None, 50]}, value="y", group="g", size="n")
+
+
+def test_before_and_after_a_lot_go_by_time_in_a_newest_first_log():
+    rows = range(11, -1, -1)
+    data = {"day": [date(2025, 4, 1 + row // 3) for row in rows], "lot": [f"L{row // 3}" for row in rows]}
+    report = ask("compare", data | {"y": list(rows)}, value="y", group="lot", split_at="L1")
+    assert numbers(report, "groups", "mean") == [1, 7]

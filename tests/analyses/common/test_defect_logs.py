@@ -155,3 +155,11 @@ def test_marks_are_compared_and_followed_as_rates():
     assert (numbers(one_kind, "groups", "count"), numbers(one_kind, "groups", "size")) == ([3, 8], [100, 100])
     assert numbers(ask("trend", table), "periods", "value") == [5] * 5 + [20] * 5
     assert ask("count", table, FIRST, matching=[{"column": "result", "values": ["NG"]}]).values["rate"] == 5.5
+
+
+def test_a_repeated_number_inspected_is_not_passed_off_as_a_total():
+    table = log()
+    table = table.with_column(replace(table.column("n"), name="inspected"))
+    assert f"comes to {VARIED.sum()}," in warnings_of(ask("describe", table, value="inspected"))
+    assert numbers(ask("screen", table, value=["inspected"]), "characteristics", "n") == [len(table)]
+    assert "sum" not in [column.key for column in ask("screen", table, value=["inspected"]).tables[0].columns]

@@ -112,7 +112,7 @@ def test_a_newest_first_table_is_read_from_the_bottom(chart, lots, calm, said):
 
 
 def test_a_lasting_change_of_spread_is_unstable_and_named(chart, lots, calm, said):
-    wider = np.round(10 + (calm - 10) * np.where(np.arange(125) < 60, 0.5, 1.0), 3)
+    wider = np.round(np.random.default_rng(1).normal(10, np.where(np.arange(125) < 60, 0.005, 0.012)), 3)
     assert "the spread grew at about L13" in said(chart(lots(25) | {"x": wider}))
     assert "the spread shrank at about" in said(chart({"x": wider[::-1]}))
     assert "wider than the known σ" in said(chart(lots(25) | {"x": calm}, center=10, sigma=0.0078))
