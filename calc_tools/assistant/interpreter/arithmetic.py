@@ -49,6 +49,8 @@ def _settle(mention: Mention, scene: Scene) -> None:
         mention.senses["term"] = f"{mention['number']:f}"
     elif len(numeric) == 1 and ("column" in mention or not mention.has("filler", *_OPERATORS)):
         mention.senses = {"term": f"[{numeric[0]}]", "is_column": True}
+    elif "ordinal" in mention and scene.text[mention.end :].lstrip().startswith(("power", "root")):
+        mention.senses = {"term": mention["ordinal"]}
     elif "constant" in mention:
         mention.senses["term"] = mention["constant"]
     elif "level" in mention and len(mention.text) > 1:

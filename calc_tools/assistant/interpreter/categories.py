@@ -16,6 +16,7 @@ from calc_tools.model.table import Column
 Picks = dict[str, tuple[str, ...]]  # the categories that were named, under each column that has them all
 _LINK = "and|or|comma|than|general"
 _EQUALS = ("=", "==", "が", "이", "가", "is", "equals", "equal to")
+_SAMPLED = 1000
 _ALL_DATA = ("s", "データ", "데이터")  # "the latest readings" are not one row
 
 
@@ -70,6 +71,7 @@ class Categories:
             ("level", lambda level: None if "column" in level else {"picks": _picks(level["level"])}),
             ("column|part identifier_before? number", lambda column, _, number: self.numbered(column, number)),
             ("number .column|part", lambda n, column: self.numbered(column, n) if n.end == column.start else None),
+            ("in_unit", self.sized),
             (f"picks .{_LINK}|to .number|like_level", self.one_more),
             (f"number|like_level .{_LINK}|to .picks", lambda other, link, picks: self.one_more(picks, link, other)),
             ("between? picks .to .picks until?", lambda _, first, to, last, until: self.stretch(first, last)),
@@ -126,6 +128,15 @@ class Categories:
             return None
         whole = Mention(min(named.start, number.start), max(named.end, number.end), "")
         raise no_such_category(self.scene, column, number.text, whole)
+
+    def sized(self, number: Mention) -> Senses | None:
+        """Presses called 200t and 300t are read from the sheet as whole numbers with a unit."""
+        alike = [each for each in self.table.columns if each.unit and each.unit == number["in_unit"]]
+        if "number" not in number or len(alike) != 1 or alike[0].decimals:
+            return None
+        sizes = set(alike[0].values[:_SAMPLED].tolist())
+        is_one = len(sizes) <= min(MOST_OPTIONS, len(self.table) // 4) and float(number["number"]) in sizes
+        return {"picks": {alike[0].name: (str(number["number"]),)}} if is_one else None
 
     def one_more(self, picks: Mention, link: Mention, other: Mention) -> Senses | None:
         """The 2 of "line 1 and 2", and the 1 of 1、2号機."""

@@ -157,6 +157,8 @@ class Dates:
         return {"time": Times("is", first["time"].whens + last["time"].whens)} if both else None
 
     def edge(self, op: Operator, time: Mention) -> Senses | None:
+        if time["time"].op == op:  # said twice: "from May onward"
+            return time.senses
         return (
             {"time": Times(op, time["time"].whens)}
             if time["time"].op == "is" and len(time["time"].whens) == 1

@@ -70,7 +70,7 @@ class Groups:
         return self.group(column) if not word.text.isascii() or word.text == "wise" else None
 
     def column_last(self, word: Mention, column: Mention) -> Senses | None:
-        between = self.scene.text[word.end : column.start].lower().split()
+        between = self.scene.text[word.end : column.start].lower().replace("-", " ").split()
         return self.group(column) if set(between) <= _BEFORE_COLUMN else None
 
     def category(self, mention: Mention) -> Grouping | None:

@@ -17,9 +17,7 @@ from calc_tools.model.request import Request
 _NOUN_IN_KANA = re.compile("[ぁ-ゖ]*(の[ひ日分ぶと時]|だけ|のみ|で[。、]?$|のは?[。?]?$)")
 _KOREAN_VERB = re.compile(r"[가-힣]*( [가-힣]+)?(줘|봐|요|까|니다|오|소|줄래|주라|나|냐)[.?!~ ]*$")
 _KOREAN_NOUN = re.compile(r"[가-힣 ]*(이요|만요|거요|로요|것|날|때|입니다|[예에]요)")
-_JAPANESE_VERB = re.compile(
-    "[ぁ-ゖ]{0,2}[てで](ください|下さい|くれ|ほし|欲し|もら|いただ|頂|み|ちょうだい|おいて)[ぁ-ゖ]*[。?!]*$"
-)
+_JAPANESE_VERB = re.compile("[ぁ-ゖ]{0,2}[てで](ください|下さい|くれ|ほし|欲し|もら|いただ|頂)[ぁ-ゖ]*[。?!]*$")
 _MARKERS = {
     "cause_before", "cause_after", "effect_after", "into_before", "into_after", "each_before", "each_after", "until",
     "between", "cue", "choice", "identifier_before", "counter", "meaning", "help", "aside", "spec", "making",

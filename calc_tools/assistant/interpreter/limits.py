@@ -177,6 +177,7 @@ def limit_rules(about_specs: bool) -> list[Rule]:
     ]
     return [
         ("number .analysis", _sigmas),
+        ("number .moving", lambda number, word: word.senses if number["number"] == 1 else None),  # 1増えると
         ("plus_minus .sigmas", lambda _, sigmas: sigmas.senses | {"around_mean": True}),
         ("number plus_minus .number", _tolerance),
         ("between? number .to .number until?", lambda _, first, to, last, until: _bound("between", first, last)),

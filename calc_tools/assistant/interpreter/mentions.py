@@ -71,7 +71,7 @@ class Mention:
 def find_mentions(text: str, lexicons: Sequence[Lexicon], found_by_form: Iterable[Span] = ()) -> list[Mention]:
     """`found_by_form` are stretches that no lexicon can list, such as dates."""
     folded = fold(text)
-    spans = [*_phrases(text, folded, lexicons), *_numbers(text), *found_by_form]
+    spans = [*_phrases(text, folded, lexicons), *_numbers(text), *_possessives(text), *found_by_form]
     candidates: list[dict[int, Senses]] = [defaultdict(dict) for _ in text]
     for start, end, senses in spans:
         known = candidates[start][end]
@@ -162,6 +162,10 @@ def _numbers(text: str) -> Iterator[Span]:
         yield numeral.start, numeral.end, {"number": numeral.value} | ({"in_words": True} if numeral.in_words else {})
         if unit := _UNIT.match(text, numeral.end):
             yield *unit.span(1), {"unit": True}
+
+
+def _possessives(text: str) -> Iterator[Span]:
+    return ((*found.span(), {"filler": True}) for found in re.finditer(r"(?<=\w)['’]s\b", text))
 
 
 def _endings(text: str, spans: Sequence[Span]) -> set[int]:

@@ -32,7 +32,7 @@ def negation_rules(text: str, about_specs: bool) -> list[Rule]:
         ("bounds outside|defects", called_failing),
         ("bounds|inside|outside negative", denied_after),
         ("negative bounds|inside|outside", denied_before),
-        ("condition .set_aside", lambda phrase, _: None if about_specs else _negated(phrase, reach=-1)),  # take B out
+        ("parting? condition .set_aside", lambda _, phrase, __: None if about_specs else _negated(phrase, reach=-1)),
         ("not_before|unequal condition|bounds|inside|outside", lambda _, phrase: _negated(phrase, reach=1)),
         ("condition|bounds|inside|outside not_after", lambda phrase, _: _negated(phrase, reach=-1)),
     ]
@@ -40,7 +40,7 @@ def negation_rules(text: str, about_specs: bool) -> list[Rule]:
 
 def asks_politely(negative: Mention, text: str) -> bool:
     """A closing ない only softens a question: 「差はない？」, 「넘지 않나요?」."""
-    return bool(_CLOSING.match(text, negative.end))
+    return not negative.text.isascii() and bool(_CLOSING.match(text, negative.end))
 
 
 def spread_negation(mentions: list[Mention]) -> None:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from calc_tools.assistant.interpreter.draft import Draft
 from calc_tools.assistant.interpreter.groups import groupings
-from calc_tools.assistant.interpreter.headers import column_holding, is_tally
+from calc_tools.assistant.interpreter.headers import column_holding, holds, is_tally
 from calc_tools.assistant.interpreter.mentions import Mention
 from calc_tools.assistant.interpreter.options import how_many
 from calc_tools.assistant.interpreter.scene import ONE_STEP, Unclear
@@ -14,12 +14,13 @@ from calc_tools.model.request import Grouping, Request
 
 _LISTED, _MOST_SORTED = 5, 30
 _EXTREMES = {"max": "highest", "min": "lowest"}
-_OF_BADNESS = {"worst": "highest", "best": "lowest"}  # of defects, costs and spreads
 
 
 def describe(draft: Draft) -> list[Request]:
     statistics = draft.params.get("statistics", [])
     _refuse_figure_of_figure(draft)
+    if set(statistics) == _EXTREMES.keys() and draft.clause.take("than"):
+        statistics.append("range")  # the difference between the two
     if statistics and set(statistics) <= _EXTREMES.keys():
         _refuse_look_up(draft)
     if statistics and set(statistics) <= _EXTREMES.keys() and (rows := _extreme_rows(draft)):
@@ -122,17 +123,29 @@ def _orders(draft: Draft) -> list[str]:
     if not draft.earlier:
         draft.params.pop("order", None)
     said = {each: order for each in draft.clause.having("order", "analysis") if (order := order_of(each))}
-    plain = {each: order for each, order in said.items() if order not in _OF_BADNESS}
+    plain = {each: order for each, order in said.items() if order not in ("worst", "best")}
     if said and not plain:
-        if not _adds_up(draft) and draft.params.get("statistic") != "sd":
-            raise Unclear(msg("Is a high value or a low value worse here? Ask for the highest or the lowest."))
-        return list(dict.fromkeys(_OF_BADNESS[order] for order in said.values()))
+        high_is_bad = _high_is_bad(draft)
+        return list(
+            dict.fromkeys("highest" if (each == "worst") == high_is_bad else "lowest" for each in said.values())
+        )
     asks_both = any(draft.clause.parted(first, second, ("and",)) for first in plain for second in plain)
     # In "the top three lowest", the word that says a size decides.
     sizes = [
         order for each, order in plain.items() if asks_both or "sort" not in each or each.text.endswith(("順", "순"))
     ]
     return list(dict.fromkeys(sizes or plain.values())) or ["highest"]
+
+
+def _high_is_bad(draft: Draft) -> bool:
+    """So it is for defects, costs and spreads. For a measurement, only a one-sided spec tells."""
+    columns = draft.value_columns
+    if draft.params.get("statistic") == "sd" or (_adds_up(draft) and not holds(columns[0], "inspected")):
+        return True
+    spec = columns[0].spec if len(columns) == 1 else None
+    if spec is None or (spec.lower is None) == (spec.upper is None):
+        raise Unclear(msg("Is a high value or a low value worse here? Ask for the highest or the lowest."))
+    return spec.lower is None
 
 
 def deviation_scores(draft: Draft) -> list[Request]:

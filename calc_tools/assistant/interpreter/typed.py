@@ -141,7 +141,7 @@ def _common_unit(gaps: list[str]) -> tuple[str, list[int]]:
         found = words
     units = [each[0].strip() if each else "" for each in found]
     # In "A 90 B 70" a lone capital is a label, and no ampere.
-    sure = {unit for unit, gap in zip(units, gaps, strict=True) if unit and not re.match(" [A-Z](?![A-Za-z])", gap)}
+    sure = {unit for unit, gap in zip(units, gaps, strict=True) if unit and not re.match(" [A-Z](?![A-Za-z·・/])", gap)}
     if len(set(map(plain_unit, sure))) > 1:
         text = msg("The numbers have different units: {units}. Give them all in one unit.")
         raise Unclear(text.fill(units=tuple(sorted(sure))))

@@ -65,6 +65,7 @@ UNDERSTOOD = [
     ("ja", "外径の管理図をロットごとに", "control_chart subgroup=ロット value=外径"),
     ("ja", "ライン別に外径の管理図", "control_chart value=外径 by ライン"),
     ("en", "shaft can't be more than 10.05, how many rejects?", f"spec_check usl=10.05 {SHAFT}"),
+    ("en", "weight has to fall between 24 and 26. How many didn't?", "spec_check lsl=24 usl=26 value=Weight"),
     ("en", "Cpk of shaft, 10 +0.1/-0.08", f"capability spec=10 +0.1/-0.08 {SHAFT}"),
     ("en", "xbar s chart of weight in subgroups of 8", "control_chart chart=xbar_s subgroup_size=8 value=Weight"),
     # comparisons and relations
@@ -181,6 +182,11 @@ def test_a_month_of_two_years_is_asked_about(chat):
 def test_rows_in_spec_by_the_sheets_own_limits(chat):
     column = replace(number_column("Gap", [1.0, 2.0, 9.0]), spec=Spec(Decimal(0), Decimal(5)))
     assert chat(table_of("t", {"Gap": column})).ask("mean of gap within spec").reports[0].values["mean"] == 1.5
+
+
+def test_the_worst_go_by_a_one_sided_spec(chat):
+    column = replace(number_column("Pull", [7.0, 2.0, 9.0]), spec=Spec(lower=Decimal(5)))
+    assert chat(table_of("t", {"Pull": column})).understood("two worst") == "rank n=2 order=lowest value=Pull"
 
 
 def test_weekdays_choose_their_rows(chat):
