@@ -24,7 +24,7 @@ class Sheet:
 
 
 def _days(count: int) -> list[date]:
-    days: list[date] = np.busday_offset(date(2026, 10, 1), np.arange(count)).tolist()
+    days: list[date] = np.busday_offset([date(2026, 10, 1)], np.arange(count)).tolist()
     return days
 
 

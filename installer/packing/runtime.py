@@ -43,8 +43,9 @@ _UNUSED_EXTENSION = re.compile(
 )  # readline is GPL
 _UNUSED_LIBRARIES = (
     "bin", "docs", "man", "notes", "src", "stubs", "*-stubs", "*.whl", ".lock", "adbc_driver_duckdb",
-    "mpmath/tests", "numpy/**/tests", "scipy/**/tests", "numpy/_core/include", "numpy/_core/lib", "numpy/random/_examples",
-    "scipy/io", "scipy/signal", "shiboken6/include", "shiboken6/lib", "*.dist-info/sboms", "*.dist-info/RECORD",
+    "mpmath/tests", "numpy/**/tests", "scipy/**/tests", "numpy/_core/include", "numpy/_core/lib",
+    "numpy/random/_examples", "scipy/io", "scipy/signal", "shiboken6/include", "shiboken6/lib",
+    "*.dist-info/sboms", "*.dist-info/RECORD",
     *(f"**/*.{ending}" for ending in ("pyi", "lib", "a", "pxd", "pyx", "h", "hpp", "c", "cpp")), "**/py.typed",
 )  # fmt: skip
 # Qt's wheel also holds modules that are GPL-only, such as Lottie and the Wayland compositor.
