@@ -1,6 +1,6 @@
 """What will be sent, said before the first request to a service off this PC."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from calc_tools.assistant.agent.provider import Provider, disclosure, load_model_settings, save_model_settings
 from calc_tools.model.message import msg
@@ -16,9 +16,9 @@ class ConsentDialog(Dialog):
         first, *items, last = disclosure(provider)
         listed = stack(*map(label, items), gap=3, margins=(10, 0))
         self.lay_out(label(first, "strong"), listed, label(last), confirm=(msg("Agree and send"), self._agree))
-        # The Enter that asked the question must not agree as well.
+        # A key that was meant for the question must not agree.
         self.confirm_button.setDefault(False)
-        self.setFocus()
+        self.findChildren(QPushButton)[-1].setFocus()
 
     def _agree(self) -> None:
         settings = load_model_settings()

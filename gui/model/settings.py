@@ -81,7 +81,8 @@ class ModelSettingsDialog(Dialog):
         self._test = button(msg("action::Test"), self._try)
         self.buttons.insertWidget(0, self._test)
         about = msg(
-            "Kenzan works without a model. A model takes the questions that the built-in interpreter does not understand. It only chooses the analysis: Kenzan calculates every number."
+            "Kenzan works without a model. A model takes the questions that the built-in interpreter does not "
+            "understand. It only chooses the analysis: Kenzan calculates every number."
         )
         parts = label(about), self._form, self._place, self._more, self._outcome, None
         self.lay_out(*parts, confirm=(msg("Save"), self._save))

@@ -14,7 +14,7 @@ from gui.look.theme import px
 from gui.look.widgets import label, named
 from gui.look.words import say
 
-SIGNS = {"sent": ("send", "accent"), "done": ("tick", "good"), "refused": ("warning", "warning")}  # icon and ink
+SIGNS = {"sent": ("send", "accent"), "done": ("chart", "accent"), "refused": ("warning", "warning")}  # icon and ink
 
 
 def _readable(step: Step) -> str:
@@ -34,6 +34,7 @@ class TraceDialog(Dialog):
         self.steps.currentRowChanged.connect(lambda at: self.detail.setPlainText(_readable(steps[at])))
         self.steps.setCurrentRow(0)
         about = msg(
-            "All that was sent to the model, and each call that it made. A call with a warning sign was refused, and none of its numbers was used."
+            "All that was sent to the model, and each call that it made. A call with a warning sign was refused, "
+            "and none of its numbers was used."
         )
         self.lay_out(label(about, "faint"), row(self.steps, self.detail))

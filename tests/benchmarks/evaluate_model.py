@@ -1,6 +1,6 @@
 """Put a set of questions to a model, and count right answers, model calls and invented numbers that were shown.
 
-    python -m tests.benchmarks.evaluate_model FOLDER [--model NAME --model-url URL] [--calls native|json] [--every N]
+    python -m tests.benchmarks.evaluate_model FOLDER [--model NAME --model-url URL] [--calls native|json] [--count N]
 
 FOLDER holds questions.json and its tables. Without --model it takes the model of the window's settings.
 """
@@ -19,7 +19,7 @@ from calc_tools.assistant.agent.loop import Watcher
 from calc_tools.assistant.agent.provider import Provider, disclosure, load_model_settings
 from calc_tools.assistant.answer import Context
 from calc_tools.assistant.conversation import Conversation
-from calc_tools.assistant.interpreter import numbers_in
+from calc_tools.assistant.interpreter import likely_analyses, numbers_in
 from calc_tools.export.json_form import report_json
 from calc_tools.model.message import Translator
 from calc_tools.sheets.reading import read_file
@@ -94,6 +94,13 @@ def evaluate(case, folder, provider, route="model"):
     }
 
 
+def chosen(cases, count):
+    """Like questions go together, since a local server reuses its work on the start of a prompt."""
+    if count and count < len(cases):
+        cases = [cases[1 + at * len(cases) // count] for at in range(count)]
+    return sorted(cases, key=lambda x: (x["file"] or "", language_of(x["question"]), likely_analyses(x["question"])))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
@@ -101,8 +108,7 @@ def main():
     parser.add_argument("--model-url")
     parser.add_argument("--calls", choices=("auto", "native", "json"))
     parser.add_argument("--route", choices=("model", "either"), default="model", help="either: the interpreter first")
-    parser.add_argument("--every", type=int, default=1, help="take every Nth question")
-    parser.add_argument("--first", type=int, default=1, help="start at this question")
+    parser.add_argument("--count", type=int, help="take so many questions, evenly spaced")
     parser.add_argument("--seconds", type=int, help="to wait for each word")
     options = parser.parse_args()
     provider = (
@@ -116,7 +122,7 @@ def main():
     if provider.is_remote:
         print("\n".join(map(Translator(), disclosure(provider))), file=sys.stderr)
     rows = []
-    for case in json.loads((options.folder / "questions.json").read_text("utf-8"))[options.first - 1 :: options.every]:
+    for case in chosen(json.loads((options.folder / "questions.json").read_text("utf-8")), options.count):
         rows.append(evaluate(case, options.folder, provider, options.route))
         print(json.dumps(rows[-1], ensure_ascii=False), flush=True)
     counts, shown = Counter(row["outcome"] for row in rows), sum(len(row["invented"]) for row in rows)

@@ -39,6 +39,20 @@ def _filled(value: Any, results: Results, in_formula: bool) -> Any:
     return PLACEHOLDER.sub(number, value) if isinstance(value, str) else value
 
 
+def _conditions(given: Any, tables: Sequence[Table]) -> tuple[Condition, ...]:
+    """Two labels of one column mean either, since no row has both. A bare label is of the one column that has it."""
+    merged: list[Condition] = []
+    for each in _listed(given):
+        having = [column.name for table in tables for column in table.columns if each in column.labels]
+        new = Condition(column=having[0], values=(each,)) if len(having) == 1 else _condition(each)
+        same = [at for at, old in enumerate(merged) if (old.column, old.op, new.op) == (new.column, "is", "is")]
+        if same:
+            merged[same[0]] = Condition(column=new.column, values=(*merged[same[0]].values, *new.values))
+        else:
+            merged.append(new)
+    return tuple(merged)
+
+
 def _condition(given: Any) -> Condition:
     try:
         if isinstance(given, dict):
@@ -57,13 +71,13 @@ def to_request(
     given = {
         name: _filled(value, results, analysis.makes_table) for name, value in arguments.items() if value not in _ABSENT
     }
-    where, by = tuple(map(_condition, _listed(given.pop("where", None)))), _listed(given.pop("by", None))
+    where, by = _conditions(given.pop("where", None), tables), _listed(given.pop("by", None))
     table, parameters = given.pop("table", None), {each.name: each for each in analysis.parameters}
     if unknown := [name for name in given if name not in parameters]:
         raise Unusable(f"{analysis.name} has no argument {unknown[0][:40]}. It has: {', '.join(parameters)}.")
     for name, value in given.items():
         if parameters[name].type == "condition":
-            given[name] = [_condition(each).model_dump(mode="json") for each in _listed(value)]
+            given[name] = [each.model_dump(mode="json") for each in _conditions(value, tables)]
         elif any(isinstance(each, dict | list) for each in _listed(value)):
             raise Unusable(f"{name} takes a plain value.")
         elif parameters[name].type == "text" and not parameters[name].many:

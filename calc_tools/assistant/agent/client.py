@@ -46,7 +46,7 @@ class Received:
             self.parts += [dict(each) for each in message.invalid_tool_calls]
         facts = message.response_metadata
         cause = (facts.get("incomplete_details") or {}).get("reason")
-        self.ending = facts.get("finish_reason") or cause or facts.get("status") or self.ending
+        self.ending = cause or facts.get("finish_reason") or facts.get("status") or self.ending
         self.input_tokens = (message.usage_metadata or {}).get("input_tokens") or self.input_tokens
 
     def _add_piece(self, piece: dict[str, Any]) -> None:
@@ -99,6 +99,10 @@ class Client:
                 # The client's own objections to what a server sent, none of which is an openai exception.
                 if "tool_call" in str(error):
                     received.parts, received.ending = [{"id": "", "name": "", "args": "?"}], "stop"
+                elif "No generation chunks" in str(error):
+                    pass  # an empty stream has no ending, which the caller reports
+                elif type(error) is ValueError and "event-stream" in received.content_type:  # an error event
+                    raise http_failure(self.provider, 500, self._without_key(str(error)), "") from None
         return received
 
     async def get(self, url: str) -> Any:

@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 from calc_tools.analyses.declaration import AnyAnalysis, Parameter
 from calc_tools.analyses.engine import table_for
 from calc_tools.analyses.formula.parsing import parse
+from calc_tools.analyses.formula.tree import Number
 from calc_tools.analyses.query.syntax import parse_select
 from calc_tools.assistant.agent.arguments import Unusable
 from calc_tools.assistant.agent.constants import formulas_in, made_up, names_in, texts_in
@@ -34,6 +36,12 @@ _PLUS_MINUS = re.compile(
 )
 _TOLERANCE = re.compile(
     rf"(-?{_N})[^0-9±]{{0,16}}?(± ?{_N}(?: ?(?:%|[μµum]m))?|(?<![,、] )\+{_N} ?/? ?-{_N}|(?<![,、] )-{_N} ?/ ?\+{_N})"
+)
+_PERCENT = re.compile("[%％]|per ?cent|パーセント|퍼센트|프로")
+_COUNT_OR_DATE = re.compile(
+    r"(?i)(?:\b(?:last|latest|first|top|line|lot|machine)|直近|最近|最新|最初|上位|최근|처음|상위)の? ?[0-9]+(?![0-9.])"
+    r"|[0-9]{4}[-/][0-9]{1,2}(?:[-/][0-9]{1,2})?(?![0-9.])"
+    r"|(?<![0-9.])[0-9]+ ?(?:[年月년월]|号機|호기|rows|readings|lots)"
 )
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}(?:-[0-9]{2}(?:[ T][0-9:]+)?)?")
 _TIME = re.compile(
@@ -62,49 +70,51 @@ class Sources:
     context: Context
     results: Results
 
-    @property
+    @cached_property
     def _names(self) -> Names:
         return Names(self.context.tables)
 
     def _said(self, texts: Iterable[str]) -> list[Decimal]:
         """The 2 of "line L2" is no number that the user gave."""
-        names = self._names
-        return [number for text in texts for number in numbers_in(names.without(narrow(text)))]
+        return [number for text in texts for number in numbers_in(self._names.without(narrow(text)))]
+
+    def _besides_readings(self, text: str) -> list[Decimal]:
+        numbers = Counter(self._said([text]))
+        for column in self.typed.characteristics if self.typed else ():
+            numbers -= Counter(Decimal(repr(each)) for each in column.values.tolist())
+        return list(numbers)
 
     @property
     def has_numbers(self) -> bool:
-        """Whether the user gave any besides typed readings."""
-        return bool(self._stated_limits() or self._said(self.earlier_words) or self.results.requests)
+        """Whether there is any that could go into an argument."""
+        return bool(self._besides_readings(" ".join([*self.words, *self.earlier_words])) or self.results.requests)
 
-    def is_given(self, number: Decimal) -> bool:
+    @cached_property
+    def _given(self) -> set[float]:
         said = self._said([*self.words, *self.earlier_words])
         columns = [column for table in self.context.tables for column in table.columns]
         limits = [limit for column in columns for spec in (column.spec, column.house_limits) for limit in _sides(spec)]
-        shares = [each / 100 for each in said if re.search("[%％]|percent|パーセント|퍼센트", " ".join(self.words))]
-        if abs(number) in map(abs, (*said, *shares, *limits, *self._stated_limits())):
-            return True
-        return any(abs(float(number)) == abs(value) for value in self._result_values())
+        shares = [each / 100 for each in said] if _PERCENT.search(" ".join(self.words)) else []
+        figures = [each.value for report in self.results.reports.values() for each in report.figures]
+        numbers = (*said, *shares, *limits, *self._stated_limits, *figures, *self.results.referred)
+        return {abs(float(each)) for each in numbers if isinstance(each, int | float | Decimal)}
 
-    def _result_values(self) -> Iterator[float]:
-        for report in self.results.reports.values():
-            yield from (each.value for each in report.figures if isinstance(each.value, int | float))
-        yield from self.results.referred
+    def is_given(self, number: Decimal) -> bool:
+        return abs(float(number)) in self._given
 
+    @cached_property
     def _stated_limits(self) -> list[Decimal]:
-        """10±0.05 gives 9.95 and 10.05, and neither 10 nor 0.05. Typed readings are no limits."""
+        """10±0.05 gives 9.95 and 10.05, and neither 10 nor 0.05. Typed readings, dates and counts are no limits."""
         text = "\n".join(_PLUS_MINUS.sub("±", narrow(each)) for each in self.words)
         specs = [read_spec(f"{nominal} {offsets}", unit="mm") for nominal, offsets in _TOLERANCE.findall(text)]
-        rest = _TOLERANCE.sub(" ", text)
-        numbers = Counter(self._said([rest]))
-        for column in self.typed.characteristics if self.typed else ():
-            numbers -= Counter(Decimal(repr(each)) for each in column.values.tolist())
+        rest = _COUNT_OR_DATE.sub(" ", _TOLERANCE.sub(" ", text))
         about_zero = [-Decimal(each) for each in re.findall(rf"± ?({_N})", rest)]
-        return [*(limit for spec in specs for limit in _sides(spec)), *numbers, *about_zero]
+        return [*(limit for spec in specs for limit in _sides(spec)), *self._besides_readings(rest), *about_zero]
 
     def limits_for(self, request: Request) -> list[Decimal]:
         """One column's limits are not another's, in the sheet or in an earlier question."""
         column = _measured(request, self.context.tables)
-        limits = [*self._stated_limits(), *(_sides(column.spec) + _sides(column.house_limits) if column else ())]
+        limits = [*self._stated_limits, *(_sides(column.spec) + _sides(column.house_limits) if column else ())]
         for earlier in self.results.requests.values():
             if column is not None and _measured(earlier, self.context.tables) is column:
                 limits += [each for name in LIMITS for each in _limits_in(name, earlier.params.get(name))]
@@ -135,6 +145,8 @@ class Sources:
         if "expression" in request.params:
             table = table_for(self.context.tables, request) if self.context.tables else table_of("", {})
             formula = parse(str(request.params["expression"]), table, self.context.conventions.formulas)
+            if isinstance(formula, Number):
+                raise Unusable("A number alone is no formula. Give the whole calculation.")
             saved = [
                 each.expression
                 for each in self.context.conventions.formulas

@@ -16,7 +16,7 @@ Tools (? marks an argument to leave out unless the user gave it):"""
 _THINKING = re.compile(r"^\s*<think>.*?(?:</think>|$)", re.DOTALL)
 _WRAPPING = re.compile(r"^(?:```(?:json)?|<tool_call>)|(?:```|</tool_call>)$")
 _REPLY = re.compile(r'\{\s*"reply"\s*:\s*"((?:[^"\\]|\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])*)')
-_MOST_CALLS = 6
+_MOST_CALLS = 3  # small models repeat a call for as long as they may
 
 
 def _signature(tool: Tool) -> str:

@@ -9,9 +9,9 @@ from calc_tools.assistant.agent.link import Link
 from calc_tools.assistant.agent.privacy import is_category, named_labels
 from calc_tools.assistant.agent.prompt import opening_turns
 from calc_tools.assistant.agent.results import Earlier
-from calc_tools.assistant.agent.sentences import Sentences
+from calc_tools.assistant.agent.sentences import Sentences, Withheld
 from calc_tools.assistant.agent.toolbox import Outcome, Toolbox
-from calc_tools.assistant.agent.turns import Call, Tool, Turn, compact
+from calc_tools.assistant.agent.turns import Call, Reply, Tool, Turn, compact
 from calc_tools.assistant.agent.wording import Names, holds_number, holds_verdict
 from calc_tools.assistant.answer import Answer, Context, Status, Step
 from calc_tools.model.message import Message, Shown, Translator, msg
@@ -21,6 +21,7 @@ from calc_tools.workspace.results import makes_table
 MOST_STEPS = 8
 _MOST_CALLS = 12  # in one step
 _MOST_FAILED_STEPS = 3
+_LONGEST_PREFACE = 200  # characters
 _DETAIL = ((60, 4), (30, 2), (10, 1), (4, 0))  # columns of a table and earlier questions, as the context allows
 _NOT_DONE = msg("The model found no way to answer this. Put it in other words, or choose an analysis from the list.")
 _PARTLY_DONE = msg(
@@ -95,7 +96,7 @@ class Run:
             context = self._toolbox.context
             say = Translator(context.language, context.conventions.rounding)
             sentences = Sentences(self._toolbox.results, Names(context.tables), say, self._watcher.explanation)
-            reply = self._link.send(*self._fitted(), self._progress, self._sent, sentences.take)
+            reply = self._next_reply(sentences)
             if reply.calls:
                 self._watcher.explanation(())
                 outcomes = self._carry_out(reply.calls)
@@ -115,13 +116,26 @@ class Run:
             if has_retried:
                 return
             has_retried = True
-            self._turns += [Turn("assistant", "(withheld)"), Turn("user", self._second_try(sentences.fault))]
+            self._turns.append(Turn("user", self._second_try(sentences.fault)))
         self._is_cut_short = True
+
+    def _next_reply(self, sentences: Sentences) -> Reply:
+        """Words that will not be shown are not waited for, unless they may be a preface to native calls."""
+
+        def follow(words: str) -> None:
+            sentences.take(words)
+            if sentences.fault and (not self._link.is_native or len(words) > _LONGEST_PREFACE):
+                raise Withheld(words)
+
+        try:
+            return self._link.send(*self._fitted(), self._progress, self._sent, follow)
+        except Withheld as withheld:
+            return Reply(str(withheld))
 
     def _second_try(self, fault: str) -> str:
         if not self._toolbox.reports:
             return f"Your reply was withheld: {fault}. Call a tool now, or ask the user a question without numbers."
-        example = f"{{r{len(self._toolbox.results.requests)}.verdict}}"
+        example = f"{{r{len(self._toolbox.reports)}.verdict}}"
         return f"Your reply was withheld: {fault}. Give values and verdicts only as placeholders, such as {example}"
 
     def _fitted(self) -> tuple[list[Turn], list[Tool]]:

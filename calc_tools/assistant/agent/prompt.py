@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from calc_tools.assistant.agent.privacy import table_lines
+from calc_tools.assistant.agent.privacy import is_category, named_labels, table_lines
 from calc_tools.assistant.agent.toolbox import Toolbox
 from calc_tools.assistant.agent.turns import Turn, compact
 from calc_tools.model.request import Condition, Request
 
 _LANGUAGES = {"ja": "Japanese", "en": "English", "ko": "Korean"}
-_LONGEST_EARLIER = 300
+_LONGEST_EARLIER, _MOST_NAMED = 300, 4
 _RULES = """You choose tools for a factory's statistics program. The tools calculate, and the user sees their results.
 - Call a tool for every calculation. Never calculate yourself.
 - Give only the arguments that the question needs. Use column names exactly. Never make up a number or a spec limit.
@@ -44,9 +44,15 @@ def opening_turns(toolbox: Toolbox, tables: int, most_columns: int, most_earlier
         asked += table_lines(table, toolbox.question, most_columns)[: None if most_columns > 10 or at < 3 else 1]
         if table is toolbox.typed:
             asked.append("(It holds the numbers typed in the question.)")
+    columns = [column for table in shown for column in table.columns if is_category(column)]
+    if named := [f"{each.name}={label}" for each in columns for label in named_labels(each, toolbox.question)]:
+        asked.append(f"Labels in the question: {', '.join(named[:_MOST_NAMED])}")
     if context.selected_columns:
         asked.append(f"The user has selected the columns: {', '.join(context.selected_columns[:most_columns])}")
     for each, names in toolbox.earlier[len(toolbox.earlier) - most_earlier :]:
         asked.append(f"Earlier question: {each.question[:_LONGEST_EARLIER]}" + " (not yet answered)" * each.is_open)
         asked += [f"  {name} = {_as_call(request)}" for name, request in zip(names, each.requests, strict=True)]
-    return [Turn("system", "\n".join(lines)), Turn("user", "\n".join([*asked, f"Question: {toolbox.question}"]))]
+    return [
+        Turn("system", "\n".join(lines)),
+        Turn("user", "\n".join([*asked, f"Question: {toolbox.question.strip()}"])),
+    ]

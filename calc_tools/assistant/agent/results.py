@@ -11,7 +11,7 @@ from calc_tools.model.problem import Problem
 from calc_tools.model.report import Report, ResultTable
 from calc_tools.model.request import Request
 
-PLACEHOLDER = re.compile(r"\{+ ?(r[0-9]{1,3})\.(?:row([0-9]{1,7})\.)?(\w+) ?\}+")
+PLACEHOLDER = re.compile(r"\{+ ?([re][0-9]{1,3})\.(?:row([0-9]{1,7})\.)?(\w+) ?\}+")
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Reference:
 
 @dataclass
 class Results:
-    """By name: r1, r2, … Earlier ones are run again when they are referred to, since the data may have changed."""
+    """By name: r1, r2, … Those of earlier questions, e1, …, run again when referred to: the data may have changed."""
 
     run: Callable[[Request], Report]
     requests: dict[str, Request] = field(default_factory=dict)
@@ -47,7 +47,8 @@ class Results:
     referred: set[float] = field(default_factory=set)  # the numbers that placeholders in calls stood for
 
     def add(self, request: Request, report: Report | None = None) -> str:
-        name = f"r{len(self.requests) + 1}"
+        letter = "r" if report else "e"
+        name = f"{letter}{sum(each[0] == letter for each in self.requests) + 1}"
         self.requests[name] = request
         if report:
             self.reports[name] = report

@@ -12,7 +12,9 @@ _END = re.compile(r"[。！？\n]|[.!?](?=\s)")
 _MARKUP = re.compile(r"^\s*(?:[-*•#>]+|[1-9][.)])\s+|\*\*|__|`")
 _LINK = re.compile(r"(?i)://|www\.|\]\(|<[a-z/!]|[{}\[\]［］]")  # square brackets mark Kenzan's own values
 _UNIT_AFTER = re.compile(
-    rf" ?((?!in\b|t\b|s\b|min\b|分[布散析]|点[でが]|[도원개건점초분](?=[가-힣 ]|$)){UNIT}|(?:milli|centi|kilo|micro)\w+|inches|met(?:er|re)s|grams|pounds|microns|degrees|インチ|センチ|メートル|グラム|キロ|ミクロン|인치|센티|미터|그램)"
+    rf" ?((?!in\b|t\b|s\b|min\b|分[布散析]|点[でが]|[도원개건점초분](?=[가-힣 ]|$)){UNIT}|(?:milli|centi|kilo"
+    r"|micro)\w+|inches|met(?:er|re)s|grams|pounds|microns|degrees|インチ|センチ|メートル|グラム|キロ|ミクロン|인치"
+    r"|센티|미터|그램)"
 )
 _MOST_SENTENCES = 12
 

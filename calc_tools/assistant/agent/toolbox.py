@@ -101,7 +101,7 @@ class Toolbox:
         except Unusable as unusable:
             outcome = Outcome(title, {"error": str(unusable)})
         except Problem as problem:
-            outcome = Outcome(title, {"error": brief(problem.message)}, problem)
+            outcome = Outcome(title, {"error": brief(problem.message, self.tables)}, problem)
         if call.arguments is not None and call.name != "make_report":
             self._done[key] = outcome
         return outcome
@@ -121,15 +121,15 @@ class Toolbox:
             report = self._run(request)
         except NeedsInput as needed:
             is_final = needed.parameter in LIMITS and not self._sources.limits_for(request)
-            return Outcome(analysis.title, {"error": brief(needed.message)}, needed, request, is_final)
+            return Outcome(analysis.title, {"error": brief(needed.message, self.tables)}, needed, request, is_final)
         assert report.origin
         for known, each in self.results.reports.items():
             if each in self.reports and each.origin and each.origin.request == report.origin.request:
-                return Outcome(heading(report), summary(known, each), is_repeat=True)
+                return Outcome(heading(report), summary(known, each, self.tables), is_repeat=True)
         self.reports.append(report)
         if report.new_table is not None:
             self.context = replace(self.context, tables=with_table(self.tables, report.new_table))
-        return Outcome(heading(report), summary(self.results.add(report.origin.request, report), report))
+        return Outcome(heading(report), summary(self.results.add(report.origin.request, report), report, self.tables))
 
     def _run(self, request: Request) -> Report:
         context = self.context

@@ -1,20 +1,20 @@
 """The tools, made from the analyses' declarations, and the few that fit a question."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import get_args
 
-from calc_tools.analyses.declaration import AnyAnalysis, Parameter
+from calc_tools.analyses.declaration import AnyAnalysis, Parameter, Words
 from calc_tools.analyses.registry import ANALYSES
-from calc_tools.assistant.agent.privacy import is_category, named_labels
+from calc_tools.assistant.agent.privacy import is_category
 from calc_tools.assistant.agent.turns import Schema, Tool
 from calc_tools.assistant.answer import ExportFormat
 from calc_tools.assistant.interpreter import likely_analyses
-from calc_tools.model.message import Translator
+from calc_tools.model.message import LANGUAGES, Translator
 from calc_tools.model.table import Table
 
 BY_NAME = {analysis.name: analysis for analysis in ANALYSES}
 MOST_OFFERED = 4
-_FEW_PARAMETERS = 5  # with more, the advanced ones wait until the model asks for the tool by name
 _MOST_CHOICES = 20  # of column names in one list
 _TYPES = {"number": "number", "integer": "integer", "flag": "boolean"}
 _TEXT: Schema = {"type": "string"}
@@ -41,59 +41,77 @@ MAKE_REPORT = Tool(
 )
 
 
-def _property(parameter: Parameter, tables: Sequence[Table], in_full: bool) -> Schema:
+def _property(parameter: Parameter, tables: Sequence[Table], question: str | None) -> Schema:
+    """With no question it is told in full."""
     schema: Schema = {"type": _TYPES.get(parameter.type, "string")}
     names = [column.name for table in tables for column in table.columns if parameter.fits(column)]
     if parameter.type == "choice":
-        schema["enum"] = list(parameter.about.choices)
+        said = _said_choices(parameter, question) if question and parameter.many else []
+        schema["enum"] = said or list(parameter.about.choices)
     elif parameter.type == "column" and len(tables) == 1 and 0 < len(names) <= _MOST_CHOICES and parameter.required:
         schema["enum"] = names
     # A list is rarely wanted where one column is usual: parallel calls do the same.
     if parameter.many and not parameter.about.each:
         schema = {"type": "array", "items": schema}
     about = _say(parameter.about.label) + (": column name" if parameter.type == "column" else "")
-    return schema | ({"description": about} if in_full or "enum" not in schema else {})
+    return schema | ({"description": about} if question is None or "enum" not in schema.get("items", schema) else {})
 
 
-def _row_properties(tables: Sequence[Table], question: str, in_full: bool) -> dict[str, Schema]:
-    """A small model fills in whatever it is offered, so a plain list of numbers is offered neither."""
+def _said(words: Words, question: str) -> list[str]:
+    phrases = (phrase for language in LANGUAGES for phrase in words.of(language))
+    return [each for each in phrases if re.search(rf"(?i)(?<![a-z]){re.escape(each)}(?![a-z])", question)]
+
+
+def _said_choices(parameter: Parameter, question: str) -> list[str]:
+    return [key for key, choice in parameter.about.choices.items() if _said(choice.words, question)]
+
+
+def _is_open(parameter: Parameter, analysis: AnyAnalysis, tables: Sequence[Table]) -> bool:
+    """Kenzan names a query's table itself, and a column can be given only if one fits."""
+    if parameter.name == "name":
+        return analysis.name != "sql" and bool(tables)
+    return parameter.type != "column" or any(parameter.fits(each) for table in tables for each in table.columns)
+
+
+def _may_be_meant(parameter: Parameter, question: str, has_numbers: bool) -> bool:
+    """A model fills in what it is offered, and so would change a convention that nobody spoke of."""
+    if parameter.required:
+        return True
+    if not has_numbers and (parameter.type in ("number", "integer") or parameter.name == "spec"):
+        return False
+    return not parameter.about.advanced or bool(
+        _said(parameter.about.words, question) or _said_choices(parameter, question)
+    )
+
+
+def _row_properties(tables: Sequence[Table], in_full: bool) -> dict[str, Schema]:
+    """A plain list of numbers has no rows to choose or group."""
     columns = [column for table in tables for column in table.columns]
     groups = [column for column in columns if is_category(column) or column.kind == "date"]
     if not groups and not in_full and all(len(table.columns) < 3 for table in tables):
         return {}
-    named = [f"{column.name}={label}" for column in groups for label in named_labels(column, question)[:1]]
-    rows = f"only these rows, such as {', '.join(named[:3])}" if named else "only if the user limits the rows"
     return {
-        "where": _TEXTS | {"description": rows},
-        "by": _TEXT | {"description": "a column, only if the user wants a result for each of its labels"},
+        "where": _TEXTS | {"description": "only if the user limits the rows"},
+        "by": _TEXT | {"description": "a column, only for a result for each label"},
     }
 
 
 def tool_for(
     analysis: AnyAnalysis, tables: Sequence[Table], question: str, *, has_numbers: bool = True, in_full: bool = False
 ) -> Tool:
-    """Flat, and without `default`, `minimum` or `anyOf`, which some services refuse.
-
-    Unless it `has_numbers` to put in them, a model is offered no optional field for one.
-    """
-    parameters = [
-        each
-        for each in analysis.parameters
-        if (in_full or not each.about.advanced or len(analysis.parameters) <= _FEW_PARAMETERS)
-        and (in_full or has_numbers or each.required or not (each.type in ("number", "integer") or each.name == "spec"))
-        and (each.name != "name" or (analysis.name == "calculate" and tables))
-        and (each.type != "column" or any(each.fits(column) for table in tables for column in table.columns))
-    ]
-    properties = {
-        each.name: _property(each, tables, in_full) for each in sorted(parameters, key=lambda x: not x.required)
-    }
+    """Flat, and without `default`, `minimum` or `anyOf`, which some services refuse."""
+    parameters = [each for each in analysis.parameters if _is_open(each, analysis, tables)]
+    if not in_full:
+        parameters = [each for each in parameters if _may_be_meant(each, question, has_numbers)]
+    parameters.sort(key=lambda each: not each.required)
+    properties = {each.name: _property(each, tables, None if in_full else question) for each in parameters}
     if not analysis.makes_table:
-        properties |= _row_properties(tables, question, in_full)
+        properties |= _row_properties(tables, in_full)
     if len(tables) > 1 and analysis.name != "sql":
         properties["table"] = _TEXT
     about = _HINTS.get(analysis.name) or f"{_say(analysis.title)}. {_say(analysis.question)}"
     # The user's own word for it helps a model that reads little of the user's language.
-    said = [word for word in (*analysis.words.of("ja"), *analysis.words.of("ko")) if word in question]
+    said = [word for word in _said(analysis.words, question) if not word.isascii()]
     about += f" ({max(said, key=len)})" if said else ""
     return Tool(analysis.name, about, properties, tuple(each.name for each in parameters if each.required))
 

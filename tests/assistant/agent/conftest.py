@@ -1,0 +1,1 @@
+from tests.assistant.agent.fixtures import ask, keys, server  # noqa: F401

@@ -1,0 +1,1 @@
+from tests.assistant.agent.fixtures import keys, server  # noqa: F401
