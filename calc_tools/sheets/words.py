@@ -54,6 +54,16 @@ def means(label: str, *among: str) -> bool:
     return bool(meaning(label, among))
 
 
+def split_limit_name(name: str) -> tuple[str, str] | None:
+    """Width_USL gives ("Width", "upper"). The High of Temp High is too common a word for a limit."""
+    for at in range(1, min(len(name), _LONGEST_LABEL) - 1):
+        stem, word = name[:at].rstrip(" _-"), name[at:]
+        inside_word = re.fullmatch("[a-z]{2}|[A-Z]{2}|[A-Z][a-z]", name[at - 1 : at + 1])
+        if stem and not inside_word and (side := meaning(word, ("upper", "lower"))) and not means(word, "everyday"):
+            return stem, side
+    return None
+
+
 def without_form_words(title: str) -> str:
     """What a title is about: 外径 X̄-R管理図 gives 外径."""
     return re.sub("|".join(each.TITLE_WORDS for each in _VOCABULARIES), " ", title, flags=re.I).strip(" \u3000-–—:：")

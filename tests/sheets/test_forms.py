@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-import tests.sheets.reworded_forms  # noqa: F401  (adds its forms, and those that it imports, to FORMS)
+import tests.sheets.everyday_forms  # noqa: F401  (adds its forms, and those that it imports, to FORMS)
 from calc_tools.sheets.describe import reading_json
 from calc_tools.sheets.reading import read_file
 from tests.sheets.forms import FORMS

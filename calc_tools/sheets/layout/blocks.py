@@ -209,6 +209,8 @@ def _starts_table(sheet: Sheet, current: Block, head: list[int], run: Indexes, h
     earlier = np.concatenate([piece[-30:] for piece in current.pieces[-4:]])
     if current.head and row not in headings and repeats_a_label(sheet, row, earlier, current.columns):
         return False
+    if means(sheet.texts(row, current.columns)[0], "method", "unit") and _limits_only(sheet, current):
+        return False
     wider = len(sheet.holding(head, current.columns)) > len(sheet.holding(current.head, current.columns))
     if headings.intersection(head) or is_title_block(sheet, current, if_short=wider):
         return True
@@ -241,7 +243,8 @@ def _limits_only(sheet: Sheet, block: Block) -> bool:
     """Spec rows under a header have one label each, where a title block has 上限 | 10.1 | 下限 | 9.9."""
     labels = (
         [means(text, *SPEC_PARTS, "unit", "max", "min") for text in sheet.texts(row, block.columns)]
-        for row in block.body.tolist()
+        for piece in block.pieces
+        for row in piece[:30].tolist()
     )
     return bool(block.head) and all(each[0] and not any(each[2:]) for each in labels)
 

@@ -14,7 +14,7 @@ from calc_tools.sheets.layout.sheet import BLANK, NUMBER, SPEC, TEXT, Sheet, ind
 from calc_tools.sheets.layout.specs import Part, is_unsigned
 from calc_tools.sheets.layout.survey import Survey, lists_items_again
 from calc_tools.sheets.notes import Note
-from calc_tools.sheets.words import SPEC_PARTS, means
+from calc_tools.sheets.words import SPEC_PARTS, means, split_limit_name
 
 _MOST_ITEMS = 1000
 
@@ -42,7 +42,7 @@ def apply_row_limits(found: Survey, layout: Layout) -> None:
         and _spread(found, layout, fields, limits, readings)
     ):
         return
-    for column, group in _limits_by_reading(fields, limits, readings).items():
+    for column, group in (_limits_by_reading(fields, limits, readings) | _limits_by_name(sheet, fields, found)).items():
         field = fields[column]
         if all(role == "nominal" for role in group.values()):
             continue
@@ -66,6 +66,19 @@ def _limits_by_reading(
         )
         if alike:
             owned.setdefault(int(alike[0].columns[0]), {})[column] = role
+    return owned
+
+
+def _limits_by_name(sheet: Sheet, fields: dict[int, Field], found: Survey) -> dict[int, dict[int, str]]:
+    """WIDTH_USL and 外径上限, the same all the way down, are limits of the one reading whose name starts so."""
+    numeric = {x: field for x, field in fields.items() if found.usual[x] == NUMBER and not field.is_label}
+    sides = {x: side for x, field in numeric.items() if (side := split_limit_name(field.name))}
+    owned: dict[int, dict[int, str]] = {}
+    for column, (stem, role) in sides.items():
+        alike = [x for x, field in numeric.items() if x not in sides and field.name.startswith(stem)]
+        alike = [x for x in alike if numeric[x].name == stem] or alike
+        if len(alike) == 1 and _constant(sheet, [numeric[column]]):
+            owned.setdefault(alike[0], {})[column] = role
     return owned
 
 

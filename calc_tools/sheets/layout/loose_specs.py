@@ -33,7 +33,8 @@ def give_specs(sheet: Sheet, layout: Layout, specs: list[tuple[Cell, Label, str]
         is_spec = what in ("spec", "house") or any(means(word, "spec") for word in label.name.split())
         two_sided = label.spec.lower is not None and label.spec.upper is not None
         found = [x for x in named if what or x in fitting] or (fitting if is_spec and two_sided else [])
-        if len({x.group or x.name for x in found}) == 1:
+        # Cavity 1 to 4 are one characteristic, if the spec fits them all.
+        if len({x.group or (_stem(x.name) if x in fitting else x.name) for x in found}) == 1:
             spec = replace(label.spec, source=cell)
             layout.fields = [
                 x if x not in found else replace(x, house_limits=spec) if what == "house" else replace(x, spec=spec)
@@ -44,9 +45,13 @@ def give_specs(sheet: Sheet, layout: Layout, specs: list[tuple[Cell, Label, str]
             layout.notes.append(Note(_UNUSED.fill(cell=cell, spec=write_spec(label.spec)), cell, "warning"))
 
 
+def _stem(name: str) -> str:
+    return re.sub(r"\W*\d+$", "", name)
+
+
 def _names(label: str, name: str) -> bool:
     """膜厚規格 names 膜厚 and 膜厚1. Letters must start a word, so that the C of Critical names no carbon."""
-    stem = re.sub(r"\W*\d+$", "", name)
+    stem = _stem(name)
     return bool(stem and re.search(rf"(?<![a-z]){re.escape(stem)}" + "(?![a-z])" * (len(stem) < 4), label, re.I))
 
 

@@ -99,6 +99,9 @@ def _from_sides(parts: list[Part], nominal: Decimal | None, setting: Setting) ->
         if lower is not None and lower > 0 and (setting.unsigned or (upper is not None and lower >= upper)):
             lower = -lower
         return shifted(Spec(lower, upper, Decimal(0)), nominal)
+    reach = max(abs(side) for side in (lower, upper) if side is not None)
+    if said and nominal is None and abs(setting.typical or 0) > 3 * reach:
+        return None  # tolerances whose nominal was not found
     exclusive = {part.role for part in parts if re.search("未満|미만|超|초과|[<>＜＞](?!=)", part.text)}
     return Spec(lower, upper, nominal, "lower" in exclusive, "upper" in exclusive)
 

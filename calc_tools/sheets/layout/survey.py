@@ -61,6 +61,7 @@ def survey(frame: Frame) -> Survey:
     for before, column in zip(frame.columns, frame.columns[1:], strict=False):
         if not headers[column] and frame.head and roles[before] in SPEC_PARTS:
             roles[column] = roles[before]
+    _find_nominal(frame, roles, usual, headers)
     counted = sum(
         not roles[x] and _is_sample(frame, x, headers[x][-1:]) and not means("".join(headers[x][-1:]), "reading")
         for x in frame.columns
@@ -89,6 +90,18 @@ def survey(frame: Frame) -> Survey:
     variety = {x: len(set(sheet.grid.codes[frame.body[:MOST_ITEMS], x].tolist())) for x in (*named, *texts)}
     item = max(named or [x for x in texts if not roles[x]] or texts, key=variety.__getitem__, default=None)
     return Survey(frame, usual, headers, roles, readings, samples, item)
+
+
+def _find_nominal(frame: Frame, roles: dict[int, str], usual: dict[int, int], headers: dict[int, list[str]]) -> None:
+    """The numbers just before the tolerances are their nominal, whatever the header, if readings come after."""
+    tolerances = [x for x in frame.columns if roles[x] in ("tolerance", "upper_offset", "lower_offset")]
+    before = [x for x in frame.columns if tolerances and x < tolerances[0]][-1:]
+    if not before or {"nominal", "spec"} & set(roles.values()) or usual[before[0]] != NUMBER:
+        return
+    has_readings = any(x > tolerances[-1] and _is_sample(frame, x, headers[x]) for x in frame.columns)
+    is_free = not roles[before[0]] or (roles[before[0]] == "item" and before[0] != frame.columns[0])
+    if has_readings and is_free and not _is_sample(frame, before[0], headers[before[0]]):
+        roles[before[0]] = "nominal"
 
 
 def _are_limits(frame: Frame, roles: dict[int, str], usual: dict[int, int], headers: dict[int, list[str]]) -> bool:
