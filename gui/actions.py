@@ -16,7 +16,7 @@ Need = Literal["", "data", "cards", "undo", "redo", "file"]
 class Action:
     name: str
     text: Message
-    run: Callable[["Workbench"], object]
+    run: Callable[[Workbench], object]
     keys: str = ""  # several are parted by a space
     icon: str = ""
     needs: Need = ""

@@ -5,14 +5,13 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from time import monotonic, sleep
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from calc_tools.model.message import Shown
 from calc_tools.model.problem import Cancelled, Problem, Progress
 
-Result = TypeVar("Result")
 _PULSE, _LONGEST_YIELD = 0.01, 0.1  # seconds
 
 
@@ -60,7 +59,7 @@ class Runner(QObject):
         self._pulse.timeout.connect(self._beat)
         self._ended.connect(self._report, Qt.ConnectionType.QueuedConnection)
 
-    def start(
+    def start[Result](
         self,
         work: Callable[[Progress], Result],
         done: Callable[[Result], object],

@@ -21,7 +21,7 @@ _THEMES = {"": msg("As the system"), "light": msg("theme::Light"), "dark": msg("
 
 
 class Menus:
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         self._window = window
         self.bar, self.toolbar = named(QMenuBar(), msg("Menus")), named(QToolBar(), msg("Toolbar"))
         self.actions: dict[str, QAction] = {}

@@ -53,7 +53,7 @@ def _link(text: Shown, icon_name: str, act: Act) -> QWidget:
     return link
 
 
-def welcome_page(window: "Window") -> QWidget:
+def welcome_page(window: Window) -> QWidget:
     logo, content = QLabel(), QWidget()
     logo.setPixmap(application_icon().pixmap(px(54)))
     name = stack(
@@ -84,7 +84,7 @@ def welcome_page(window: "Window") -> QWidget:
     return _centred(content, 470, "surface")
 
 
-def hint_page(window: "Window") -> QWidget:
+def hint_page(window: Window) -> QWidget:
     content, mark = QWidget(), sign("chart", "border", 44)
     lines = label(msg("Results appear here"), "heading"), label(msg("You can also ask without any data:"), "faint")
     examples = [_link(text, "send", partial(window.ask, say(text))) for text in EXAMPLES]

@@ -89,7 +89,7 @@ class Window(QMainWindow):
         stack(self.reply_place, self.scope_place, frame, self.suggestions, on=area, gap=5, margins=(10, 7))
         return area
 
-    def when_ready(self, act: Callable[["Workbench"], object]) -> None:
+    def when_ready(self, act: Callable[[Workbench], object]) -> None:
         if self.bench:
             act(self.bench)
         else:
@@ -115,7 +115,7 @@ class Window(QMainWindow):
             self._loader = Runner(self)
             self._loader.start(lambda _: import_module("gui.workbench"), lambda module: self._join(module.Workbench))
 
-    def _join(self, workbench: "type[Workbench]") -> None:
+    def _join(self, workbench: type[Workbench]) -> None:
         if not gc.get_freeze_count():
             gc.freeze()  # a full collection would otherwise walk every module, and stall the window
         self.bench = workbench(self)

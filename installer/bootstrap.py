@@ -45,7 +45,7 @@ def install_python_packages(for_tests: bool) -> None:
         run(sys.executable, "-m", "venv", tools)
         run(tools / SCRIPTS / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "uv")
     options = ["--frozen", "--inexact", "--compile-bytecode", *([] if for_tests else ["--no-dev"])]
-    run(tools / SCRIPTS / "uv", "sync", "--quiet", "--python", sys.executable, *options)
+    run(tools / SCRIPTS / "uv", "sync", "--quiet", *options)
 
 
 def main() -> None:

@@ -38,7 +38,7 @@ def unused_value_checks(table: Table, uses: Iterable[Use]) -> list[Check]:
 def _cells_with(table: Table, use: Use, *statuses: Status) -> tuple[Shown, ...]:
     positions = np.flatnonzero(np.isin(use.column.status, statuses))
     cells: list[Shown] = []
-    for position in positions[:_MOST_NAMED]:
+    for position in positions[:_MOST_NAMED].tolist():
         row_id = int(table.row_ids[position])
         cell = use.column.cell(position) or msg("No. {number}", number=row_id + 1)
         typed = use.column.typed.get(row_id)

@@ -73,8 +73,8 @@ def _checked_column(parameter: Parameter, table: Table, name: str) -> Column:
     elif parameter.about.kinds == NUMBER and len(present):
         message = msg(
             "{column} does not hold numbers: {cell} reads “{text}”. Choose a column of numbers.",
-            cell=column.cell(present[0]) or msg("No. {number}", number=int(present[0]) + 1),
-            text=column.shown(present[0]),
+            cell=column.cell(int(present[0])) or msg("No. {number}", number=int(present[0]) + 1),
+            text=column.shown(int(present[0])),
         )
     else:
         message = msg("{column} cannot serve as: {parameter}. Choose another column.", parameter=parameter.about.label)

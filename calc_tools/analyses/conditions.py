@@ -105,13 +105,13 @@ def _with_fixed_dates(condition: Condition, today: date) -> Condition:
     """A period that is relative to today, as the days that it covers."""
     day: Any = np.datetime64(today)
     if condition.op == "last_days":
-        first, last = day - (_count(condition, 1) - 1), day
+        first, last = day - np.timedelta64(_count(condition, 1) - 1, "D"), day
     elif condition.op == "recent":
         if condition.values[0] not in _PERIOD_LENGTHS:
             raise Problem(_unusable(condition))
         length: Any = np.timedelta64(*_PERIOD_LENGTHS[condition.values[0]])  # type: ignore[call-overload]
         start = period_start(np.array([day]), cast(Period, condition.values[0]))[0] - length * _count(condition, 0)
-        first, last = start.astype("datetime64[D]"), (start + length).astype("datetime64[D]") - 1
+        first, last = start.astype("datetime64[D]"), (start + length).astype("datetime64[D]") - np.timedelta64(1, "D")
     else:
         return condition
     return Condition(column=condition.column, op="between", values=(str(first), str(last)))
@@ -185,7 +185,9 @@ def _date_span(column: Column, text: str) -> tuple[Any, Any]:
         raise Problem(
             msg("“{text}” is not a date, so {column} cannot be compared with it.", text=text, column=column.name)
         )
-    return start.astype("datetime64[ms]"), (start + 1).astype("datetime64[ms]") - 1
+    unit: Any = np.datetime_data(start.dtype)[0]
+    following = start + np.timedelta64(1, unit)
+    return start.astype("datetime64[ms]"), following.astype("datetime64[ms]") - np.timedelta64(1, "ms")
 
 
 def _folded(text: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 from types import NoneType, UnionType
-from typing import Annotated, Any, Generic, Literal, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic import BeforeValidator, JsonValue
 
@@ -125,12 +125,9 @@ FAMILIES: dict[Family, Message] = {
     "planning": msg("Plan and predict"),
 }
 
-P = TypeVar("P", bound=Params)
-R = TypeVar("R")
-
 
 @dataclass(frozen=True, eq=False)
-class Analysis(Generic[P, R]):
+class Analysis[P: Params, R]:
     name: str
     family: Family
     title: Message

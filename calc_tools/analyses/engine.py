@@ -131,7 +131,7 @@ def _run_once(analysis: AnyAnalysis, data: Data, resolved: dict[str, Any], scope
         # An overflow would otherwise pass as inf or 0 into a figure that looks right.
         with np.errstate(over="raise", divide="ignore", invalid="ignore"):
             report = analysis.present(analysis.compute(data, params), data, params)
-    except (OverflowError, FloatingPointError):
+    except OverflowError, FloatingPointError:
         raise Problem(_TOO_LARGE) from None
     uses, table = tuple(data.uses.values()), data.table
     left_out = [each for each in table.left_out if each.column is None or each.column in data.uses]

@@ -63,7 +63,7 @@ def period_start(moments: NDArray[np.datetime64], period: Period) -> Any:
     weekday = weekday_of(days)
     match period:
         case "week":
-            return days - weekday
+            return days - weekday.astype("timedelta64[D]")
         case "weekday":
             return (weekday + 7 - _EPOCH_WEEKDAY).astype("datetime64[D]")
         case "quarter":

@@ -49,4 +49,4 @@ def _aligned(rows: Sequence[Sequence[str]], to_right: list[bool]) -> list[str]:
         gap = " " * (width - text_width(text))
         return gap + text if right else text + gap
 
-    return [("  " + "  ".join(map(padded, row, widths, to_right))).rstrip() for row in rows]
+    return [("  " + "  ".join(map(padded, row, widths, to_right, strict=True))).rstrip() for row in rows]

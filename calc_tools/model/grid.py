@@ -63,7 +63,7 @@ class Grid:
         place = int(self.rows[row]), int(self.columns[column])
         return cell_name(*(place[::-1] if self.turned else place))
 
-    def turn(self) -> "Grid":
+    def turn(self) -> Grid:
         """The same cells with rows as columns."""
         return replace(
             self,

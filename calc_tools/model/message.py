@@ -7,7 +7,7 @@ from datetime import date, datetime, time
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from calc_tools.model.display import Num, Rounding
 
@@ -21,14 +21,14 @@ class Message:
     """English text with named placeholders. In `"gauge::Part"`, the prefix tells apart two uses of one word."""
 
     text: str
-    args: Mapping[str, "Shown"] = field(default_factory=dict, hash=False)
+    args: Mapping[str, Shown] = field(default_factory=dict, hash=False)
 
-    def fill(self, **args: "Shown") -> "Message":
+    def fill(self, **args: Shown) -> Message:
         return Message(self.text, {**self.args, **args})
 
 
-Text: TypeAlias = Message | str  # a str is the user's own text or a symbol, and is never translated
-Shown: TypeAlias = Text | Num | int | float | Decimal | date | tuple["Shown", ...] | None  # a tuple is a list in words
+type Text = Message | str  # a str is the user's own text or a symbol, and is never translated
+type Shown = Text | Num | int | float | Decimal | date | tuple["Shown", ...] | None  # a tuple is a list in words
 
 
 def msg(text: str, /, **args: Shown) -> Message:

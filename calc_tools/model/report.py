@@ -138,7 +138,7 @@ class Report:
     new_table: Table | None = None  # replaces the open table of its name, or joins them
 
     title: Text = ""
-    parts: tuple["Report", ...] = ()  # of an analysis repeated for each group or column
+    parts: tuple[Report, ...] = ()  # of an analysis repeated for each group or column
     origin: Origin | None = None
 
     def figure(self, key: str) -> Figure:

@@ -41,5 +41,5 @@ class Request(Record):
     by: tuple[Grouping, ...] = ()
     selection: tuple[tuple[int, int], ...] = ()  # the row ids that the user selected, as runs of (first, last)
 
-    def with_params(self, **params: JsonValue) -> "Request":
+    def with_params(self, **params: JsonValue) -> Request:
         return self.model_copy(update={"params": self.params | params})

@@ -73,7 +73,7 @@ class Column:
             return None
         return cell_name(int(self.cell_rows[position]), int(self.cell_columns[position]))
 
-    def take(self, positions: Ints) -> "Column":
+    def take(self, positions: Ints) -> Column:
         arrays = {name: array[positions] for name, array in vars(self).items() if isinstance(array, np.ndarray)}
         return replace(self, **arrays)  # type: ignore[arg-type]
 
@@ -126,7 +126,7 @@ class Table:
         names = tuple(column.name for column in self.columns)
         raise NeedsInput(_no_column(name, names), options=names)
 
-    def take(self, positions: Ints) -> "Table":
+    def take(self, positions: Ints) -> Table:
         return replace(
             self,
             columns=tuple(column.take(positions) for column in self.columns),
@@ -134,7 +134,7 @@ class Table:
             source_of_row=None if self.source_of_row is None else self.source_of_row[positions],
         )
 
-    def with_column(self, column: Column) -> "Table":
+    def with_column(self, column: Column) -> Table:
         """The table with the column of that name replaced, or else added last."""
         if self.find(column.name) is None:
             return replace(self, columns=(*self.columns, column))

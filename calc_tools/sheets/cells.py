@@ -77,7 +77,7 @@ class Cells:
 
     def typed(self, status: NDArray[np.uint8]) -> dict[int, str]:
         unread = np.flatnonzero((status != Status.PRESENT) & (self.codes != BLANK))
-        spelt = map(self.grid.spell, self.codes[unread].tolist(), self.numbers[unread].tolist())
+        spelt = map(self.grid.spell, self.codes[unread].tolist(), self.numbers[unread].tolist(), strict=True)
         return dict(zip(unread.tolist(), spelt, strict=True))
 
 

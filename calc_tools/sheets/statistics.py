@@ -1,6 +1,8 @@
 """The figures that sheets give for their own readings, worked out again."""
 
 import warnings
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +13,7 @@ def recompute(what: str, readings: Floats) -> Floats:
     """One figure for each row of readings, in which NaN is an empty cell. NaN where there is none."""
     count = np.isfinite(readings).sum(1)
     with warnings.catch_warnings(action="ignore"):
-        figures = {
+        figures: dict[str, Callable[[], Any]] = {
             "mean": lambda: np.nanmean(readings, 1),
             "sum": lambda: np.nansum(readings, 1),
             "max": lambda: np.nanmax(readings, 1),

@@ -18,4 +18,4 @@ def fleiss_kappa(votes: Floats) -> float | None:
 
 def cohen_kappa(table: Floats) -> float | None:
     """Of a square table of counts, one judge down and the other across."""
-    return _kappa(table.trace() / table.sum(), table.sum(axis=0) @ table.sum(axis=1) / table.sum() ** 2)
+    return _kappa(float(table.trace() / table.sum()), float(table.sum(axis=0) @ table.sum(axis=1) / table.sum() ** 2))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, Generic, Protocol, Self, TypeVar
+from typing import Any, Protocol, Self
 
 import numpy as np
 
@@ -135,11 +135,8 @@ def _as_posted(found: Panel, limits: Limits | None, options: Options) -> Panel:
     return panel(found.values, center, lower, upper, rare, None if found.z is None else z)
 
 
-P = TypeVar("P", bound=Points)
-
-
 @dataclass(frozen=True)
-class ChartType(Generic[P]):
+class ChartType[P: Points]:
     estimate: Callable[[P, Options], Process]
     panels: Callable[[P, Process, Options], tuple[Panel, ...]]
     scores: Callable[[P, Process], Floats] | None = None  # the z in which to seek a shift, if not the first panel's
@@ -180,7 +177,7 @@ class Plot:
         return not self.shifts and not self.rare.any()
 
 
-def plot(
+def plot[P: Points](
     kind: ChartType[P], points: P, options: Options, breaks: Sequence[int] = (), basis: Mask | None = None
 ) -> Plot:
     """`breaks` are the points that begin a new stage. `basis` marks those that the limits come from."""

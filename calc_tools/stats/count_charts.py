@@ -24,10 +24,10 @@ class Counts:
     def __len__(self) -> int:
         return len(self.counts)
 
-    def take(self, chosen: Mask) -> "Counts":
+    def take(self, chosen: Mask) -> Counts:
         return Counts(self.counts[chosen], self.sizes[chosen], still_following(self.follows, chosen))
 
-    def part(self, start: int, stop: int) -> "Counts":
+    def part(self, start: int, stop: int) -> Counts:
         return Counts(self.counts[start:stop], self.sizes[start:stop], self.follows[start:stop])
 
     @property

@@ -29,7 +29,7 @@ class Cells:
     counts: Ints
 
     @classmethod
-    def of(cls, codes: Sequence[Ints]) -> "Cells":
+    def of(cls, codes: Sequence[Ints]) -> Cells:
         cell = np.zeros(len(codes[0]), np.int64)
         for each in codes:
             if int(cell.max()) * int(each.max() + 1) > 2**61:

@@ -42,7 +42,7 @@ class Variable:
     unit: Fraction
 
     @classmethod
-    def of(cls, values: Floats, centred: bool = True) -> "Variable":
+    def of(cls, values: Floats, centred: bool = True) -> Variable:
         whole, unit = as_whole(values)
         centre = round(float(whole.mean())) if centred else 0
         return cls(whole - centre, centre, unit)
@@ -157,4 +157,4 @@ class Fit:
             [[each * a * b / self._det for each, b in zip(row, spans, strict=True)]
              for row, a in zip(self._adjugate, spans, strict=True)]
         )  # fmt: skip
-        return np.clip(np.einsum("ij,ij->j", inverse @ design, design), 0, 1)  # type: ignore[no-any-return]
+        return np.clip(np.einsum("ij,ij->j", inverse @ design, design), 0, 1)

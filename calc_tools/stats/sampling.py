@@ -25,7 +25,8 @@ def accept_chance(n: int, c: int, rate: float, lot_size: int | None = None, *, u
         return float(betaincc(c + 1, n - c, rate))
 
     def log_choose(total: int, taken: Floats | int) -> Floats:
-        return -math.log(total + 1) - betaln(total - taken + 1, taken + 1)  # type: ignore[no-any-return]
+        result: Floats = -math.log(total + 1) - betaln(total - taken + 1, taken + 1)
+        return result
 
     bad = _defectives(rate, lot_size, upward)
     if bad <= c:

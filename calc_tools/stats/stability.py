@@ -97,7 +97,8 @@ def count_scores(counts: Floats, expected: Floats, sizes: Floats | None) -> Floa
     """
 
     def term(seen: Floats, due: Floats) -> Floats:
-        return seen * np.log(np.where(seen > 0, seen / due, 1)) - (seen - due)
+        result: Floats = seen * np.log(np.where(seen > 0, seen / due, 1)) - (seen - due)
+        return result
 
     deviance = term(counts, expected) + (0 if sizes is None else term(sizes - counts, sizes - expected))
     scores: Floats = np.sqrt(2 * np.maximum(deviance, 0))

@@ -45,7 +45,7 @@ def range_p(q: Floats, groups: int, df: Floats) -> Floats:
     log_s = lowest + (highest - lowest) * np.linspace(0, 1, 400 if df.min() < 8 else 100)
     weights = np.exp(df * (log_s - np.expm1(2 * log_s) / 2))
     tail = (weights * _range_tail(q[:, None] * np.exp(log_s), groups)).sum(axis=1) / weights.sum(axis=1)
-    return np.minimum(1.0, tail)  # type: ignore[no-any-return]
+    return np.minimum(1.0, tail)
 
 
 def range_95(groups: int, df: Floats) -> Floats:

@@ -27,12 +27,12 @@ class Subgroups:
     def single(self) -> bool:
         return len(self.values) == len(self.sizes)
 
-    def take(self, chosen: Mask) -> "Subgroups":
+    def take(self, chosen: Mask) -> Subgroups:
         return Subgroups(
             self.values[np.repeat(chosen, self.sizes)], self.sizes[chosen], still_following(self.follows, chosen)
         )
 
-    def part(self, start: int, stop: int) -> "Subgroups":
+    def part(self, start: int, stop: int) -> Subgroups:
         if stop - start == len(self):
             return self
         end = self.starts[stop - 1] + self.sizes[stop - 1]
@@ -75,7 +75,8 @@ class Subgroups:
         """NaN for a subgroup of one, as in `sds`."""
         whole, unit = self._in_units
         spans = np.maximum.reduceat(whole, self.starts) - np.minimum.reduceat(whole, self.starts)
-        return np.where(self.sizes > 1, spans / unit, np.nan)
+        result: Floats = np.where(self.sizes > 1, spans / unit, np.nan)
+        return result
 
     @cached_property
     def sds(self) -> Floats:
@@ -84,7 +85,10 @@ class Subgroups:
         squares = (
             np.add.reduceat(from_first**2, self.starts) - np.add.reduceat(from_first, self.starts) ** 2 / self.sizes
         )
-        return np.where(self.sizes > 1, np.sqrt(np.maximum(squares, 0) / np.maximum(self.sizes - 1, 1)) / unit, np.nan)
+        result: Floats = np.where(
+            self.sizes > 1, np.sqrt(np.maximum(squares, 0) / np.maximum(self.sizes - 1, 1)) / unit, np.nan
+        )
+        return result
 
     @cached_property
     def moving_ranges(self) -> Floats:

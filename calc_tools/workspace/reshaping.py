@@ -16,7 +16,7 @@ from calc_tools.workspace.changes import cell_text, change, place_of
 from calc_tools.workspace.edits import own_column, own_table
 from calc_tools.workspace.state import Workspace, free_name
 
-_BLANKS = {"f": np.nan, "M": np.datetime64("NaT"), "i": -1, "u": Status.MISSING}  # by the kind of the array
+_BLANKS = {"f": np.nan, "M": np.datetime64("NaT", "ms"), "i": -1, "u": Status.MISSING}  # by the kind of the array
 _MOST_REMOVED_LISTED = 1000
 
 

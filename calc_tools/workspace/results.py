@@ -29,7 +29,7 @@ class Results:
     def reports(self) -> list[Report]:
         return [outcome for outcome in self.outcomes.values() if isinstance(outcome, Report)]
 
-    def including(self, reports: Iterable[Report]) -> "Results":
+    def including(self, reports: Iterable[Report]) -> Results:
         """With reports that were just computed from `tables`, so that their cards need not run them again."""
         fresh = {
             _key(report.origin.request, self.tables, report.origin.conventions, date.today()): report

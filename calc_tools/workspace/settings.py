@@ -1,7 +1,7 @@
 """One user's settings, and the site's. Neither ever holds a key."""
 
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from platformdirs import site_data_path
 from pydantic import Field, ValidationError
@@ -12,8 +12,6 @@ from calc_tools.model.message import msg
 from calc_tools.model.problem import Problem
 from calc_tools.sheets.corrections import Corrections
 from calc_tools.workspace.home import home
-
-R = TypeVar("R", bound=Record)
 
 
 class Settings(Record):
@@ -30,7 +28,7 @@ class SiteSettings(Record):
     allow_remote_models: bool = True
 
 
-def read_record(path: Path, kind: type[R]) -> R:
+def read_record[R: Record](path: Path, kind: type[R]) -> R:
     """A faulty file is never passed over for the defaults: the site's rules would then be silently off."""
     try:
         return kind.model_validate_json(path.read_text("utf-8-sig"))

@@ -60,11 +60,11 @@ class Workspace:
     def file_of(self, table: str) -> OpenedFile | None:
         return next((each for each in self.files if table in each.tables), None)
 
-    def with_table(self, table: Table) -> "Workspace":
+    def with_table(self, table: Table) -> Workspace:
         """With the table of that name replaced, or else added last."""
         return replace(self, tables=with_table(self.tables, table))
 
-    def with_changes(self, changes: Iterable[Change] = ()) -> "Workspace":
+    def with_changes(self, changes: Iterable[Change] = ()) -> Workspace:
         """Call this after anything that can alter a figure."""
         cards = tuple(card.model_copy(update={"explanation": ()}) if card.explanation else card for card in self.cards)
         return replace(self, cards=cards, changes=(*self.changes, *changes))

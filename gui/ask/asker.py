@@ -32,7 +32,7 @@ _MOST_OPTIONS = 12
 class Asker(QObject):
     model: ModelHelper
 
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._bench, self._session, self._window = bench, bench.session, bench.window
         self.runner, self._suggester = Runner(self), Runner(self)

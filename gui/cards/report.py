@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
@@ -25,8 +24,7 @@ from gui.look.theme import px
 from gui.look.widgets import Banner, Disclosure, add_item, copyable, label, named, popup, sign, tool
 from gui.look.words import language
 
-Item = TypeVar("Item")
-Make = Callable[[tuple[Item, ...]], QWidget]
+type Make[Item] = Callable[[tuple[Item, ...]], QWidget]
 _MOST_ROWS_OF_A_POINT = 30
 _CHARTS_AT_ONCE, _TABLES_AT_ONCE, _CHECKS_AT_ONCE = 4, 2, 6
 
@@ -70,7 +68,7 @@ class ReportView(QWidget):
         found.toggled.connect(lambda opened: (self._opened.add if opened else self._opened.discard)(title.text))
         return found
 
-    def _add_some(
+    def _add_some[Item](
         self, layout: QVBoxLayout, items: tuple[Item, ...], most: int, make: Make[Item], rest: Message
     ) -> None:
         if items:

@@ -72,7 +72,7 @@ class ResultModel(QAbstractTableModel):
 
 
 class _RowPainter(QStyledItemDelegate):
-    def __init__(self, view: "ResultGrid") -> None:
+    def __init__(self, view: ResultGrid) -> None:
         super().__init__(view)
         self._view = view
 

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import TypeVar
 
 from PySide6.QtCore import QRectF
 
@@ -12,7 +11,6 @@ from calc_tools.model.decimals import Floats
 from calc_tools.model.display import Num
 from calc_tools.model.message import Translator
 
-V = TypeVar("V", float, Floats)
 Tick = tuple[float, str]
 
 
@@ -22,7 +20,7 @@ class Scale:
     start: float  # the pixel of the span's low end
     end: float
 
-    def pixel(self, value: V) -> V:
+    def pixel[V: (float, Floats)](self, value: V) -> V:
         return (value - self.span[0]) * ((self.end - self.start) / (self.span[1] - self.span[0])) + self.start
 
     def value(self, pixel: float) -> float:
@@ -38,7 +36,7 @@ class Viewport:
     second_y: Span
 
     @staticmethod
-    def whole(chart: Chart) -> "Viewport":
+    def whole(chart: Chart) -> Viewport:
         return Viewport(x_span(chart), y_span(chart), y_span(chart, "second"))
 
 

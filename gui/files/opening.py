@@ -42,7 +42,7 @@ _MOST_OVERVIEWS, _MOST_LINES = 12, 4
 
 
 class Opener(QObject):
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._bench, self._session, self._window = bench, bench.session, bench.window
 

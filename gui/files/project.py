@@ -33,7 +33,7 @@ def reveal(path: Path) -> None:
 
 
 class Project(QObject):
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._bench, self._session, self._window = bench, bench.session, bench.window
         self.path: Path | None = None

@@ -48,7 +48,7 @@ class _Read:
 
 
 class Sources(QObject):
-    def __init__(self, bench: "Workbench") -> None:
+    def __init__(self, bench: Workbench) -> None:
         super().__init__(bench)
         self._bench, self._session = bench, bench.session
         self._reads: list[_Read] = []

@@ -1,7 +1,7 @@
 """Which rows to use and how to group them: inputs that are lists of lines."""
 
 from collections.abc import Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -38,7 +38,6 @@ _RECENT: dict[tuple[str, ...], Message] = {
     ("week", "1"): msg("last week"), ("month", "0"): msg("this month"), ("month", "1"): msg("last month"),
     ("quarter", "0"): msg("this quarter"), ("year", "0"): msg("this year"),
 }  # fmt: skip
-Item = TypeVar("Item")
 
 
 class _Line(QWidget):
@@ -124,7 +123,7 @@ class _GroupingLine(_Line):
         return Grouping(column=name, period=self.period.value() if self._is_date() else None) if name else None
 
 
-class _Lines(QWidget, Generic[Item]):
+class _Lines[Item](QWidget):
     edited = Signal()
 
     def __init__(self, table: Table, given: Sequence[Item], adding: Message) -> None:

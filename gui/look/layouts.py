@@ -1,12 +1,10 @@
 """Short ways to lay widgets out."""
 
 from itertools import pairwise
-from typing import TypeVar
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QLayoutItem, QVBoxLayout, QWidget
 
-Box = TypeVar("Box", bound=QBoxLayout)
 Part = QWidget | QLayout | None  # None is a stretch
 Margins = tuple[int, int]  # at the sides, and above and below
 
@@ -19,7 +17,7 @@ def stack(*parts: Part, on: QWidget | None = None, gap: int = 6, margins: Margin
     return _filled(QVBoxLayout(), parts, on, gap, margins)
 
 
-def _filled(box: Box, parts: tuple[Part, ...], on: QWidget | None, gap: int, margins: Margins) -> Box:
+def _filled[Box: QBoxLayout](box: Box, parts: tuple[Part, ...], on: QWidget | None, gap: int, margins: Margins) -> Box:
     if on is not None:
         on.setLayout(box)
     box.setSpacing(gap)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from html import escape
-from typing import TypeVar
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent
@@ -13,19 +12,18 @@ from gui.look.icon import icon, icon_size, picture
 from gui.look.layouts import Flow, discard, row, stack
 from gui.look.words import caption, say
 
-Widget = TypeVar("Widget", bound=QWidget)
 Act = Callable[[], object]
 ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 Offer = tuple[Shown, Act]  # a button's words, and what it does
 
 
-def styled(widget: Widget, look: str) -> Widget:
+def styled[Widget: QWidget](widget: Widget, look: str) -> Widget:
     """The looks are in style.qss."""
     widget.setProperty("look", look)
     return widget
 
 
-def named(widget: Widget, name: Shown) -> Widget:
+def named[Widget: QWidget](widget: Widget, name: Shown) -> Widget:
     widget.setAccessibleName(say(name))
     return widget
 

@@ -35,7 +35,7 @@ class ModelHelper(QObject):
     _stepped = Signal(object)
     _explained = Signal(object)
 
-    def __init__(self, bench: "Workbench", runner: Runner) -> None:
+    def __init__(self, bench: Workbench, runner: Runner) -> None:
         super().__init__(bench)
         self._bench, self._runner = bench, runner
         self._conversation, self._settings = Conversation(), ModelSettings()

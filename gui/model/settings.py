@@ -1,7 +1,6 @@
 """Which model to use: presets, the server's own list of models, and a test that makes one real call."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
@@ -27,7 +26,6 @@ from gui.look.layouts import empty, row, stack
 from gui.look.widgets import Banner, Disclosure, button, copyable, label, named
 from gui.look.words import say
 
-Result = TypeVar("Result")
 _CALLS: dict[Calls, Message] = {
     "auto": msg("Find out by itself"),
     "native": msg("The model's own tool calls"),
@@ -172,7 +170,7 @@ class ModelSettingsDialog(Dialog):
         empty(self._outcome)
         self._outcome.addWidget(Banner(level, copyable(text)))
 
-    def _ask_server(
+    def _ask_server[Result](
         self,
         work: Callable[[Provider, str | None, Progress], Result],
         done: Callable[[Result], object],

@@ -116,7 +116,7 @@ class Output(QObject):
 
     def fill_own_form(self, reports: Sequence[Report]) -> None:
         def fill(form: Path, ticked: list[Report], options: ExportOptions) -> None:
-            def work(progress: Progress) -> "FilledForm":
+            def work(progress: Progress) -> FilledForm:
                 from calc_tools.export.form.filling import fill_form
 
                 return fill_form(form, ticked, options, self._drawing, progress)
@@ -126,7 +126,7 @@ class Output(QObject):
             job = self._runner.start(work, filled, dialog.show_problem, msg("Filling in the form…"))
             dialog.finished.connect(lambda: job.cancel())
 
-        def filled(copy: "FilledForm") -> None:
+        def filled(copy: FilledForm) -> None:
             dialog.accept()
             self._offer(copy)
 
@@ -136,7 +136,7 @@ class Output(QObject):
             )
             dialog.open()
 
-    def _offer(self, copy: "FilledForm") -> None:
+    def _offer(self, copy: FilledForm) -> None:
         def save() -> None:
             self._save(
                 copy.form.stem, {copy.form.suffix[1:].lower(): say(FORMATS["xlsx"])}, lambda path, _: copy.save(path)

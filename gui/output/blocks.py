@@ -22,7 +22,7 @@ class Block:
     height: float
     paint: Paint = lambda painter: None
     keeps_next: bool = False  # never the last on a page
-    header: "Block | None" = None  # is repeated if this block opens a page
+    header: Block | None = None  # is repeated if this block opens a page
 
 
 class Type:

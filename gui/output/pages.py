@@ -55,7 +55,7 @@ def paint_document(device: QPagedPaintDevice, document: Document) -> None:
         painter.end()
 
 
-def _paginate(setter: "_Setter", room: float) -> list[list[Block]]:
+def _paginate(setter: _Setter, room: float) -> list[list[Block]]:
     pages = [[setter.title_block()]]
 
     def left() -> float:

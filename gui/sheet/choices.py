@@ -1,17 +1,14 @@
 """A drop-down list whose entries stand for values."""
 
 from collections.abc import Callable, Mapping
-from typing import Generic, TypeVar
 
 from PySide6.QtWidgets import QComboBox
 
 from calc_tools.model.message import Shown
 from gui.look.words import say
 
-Value = TypeVar("Value")
 
-
-class Choices(QComboBox, Generic[Value]):
+class Choices[Value](QComboBox):
     """`chosen` is called for the user's choices alone."""
 
     def __init__(self, options: Mapping[Value, Shown], chosen: Callable[[Value], object]) -> None:

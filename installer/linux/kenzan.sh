@@ -1,3 +1,3 @@
 #!/bin/sh
 runtime=$(dirname "$(readlink -f "$0")")/runtime
-exec "$runtime/bin/python3.12" -B -m main "$@"
+exec "$runtime/bin/python3.14" -B -m main "$@"

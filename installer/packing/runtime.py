@@ -26,21 +26,19 @@ class System:
 
 
 WINDOWS = System(
-    "win-64", "3.12.14", "x86_64-pc-windows-msvc", "Lib", "DLLs", (".", "Library/bin"), ".",
-    ("python312.dll", "python3.dll"), "python312._pth",
+    "win-64", "3.14.7", "x86_64-pc-windows-msvc", "Lib", "DLLs", (".", "Library/bin"), ".",
+    ("python314.dll", "python3.dll"), "python314._pth",
 )  # fmt: skip
 LINUX = System(
-    "linux-64", "3.12.15", "x86_64-manylinux_2_34", "lib/python3.12", "lib/python3.12/lib-dynload", ("lib",), "lib",
-    ("bin/python3.12",), "bin/python3.12._pth",
+    "linux-64", "3.14.8", "x86_64-manylinux_2_34", "lib/python3.14", "lib/python3.14/lib-dynload", ("lib",), "lib",
+    ("bin/python3.14",), "bin/python3.14._pth",
 )  # fmt: skip
 
 _UNUSED_STANDARD = (
-    "site-packages", "lib-dynload", "config-3*", "test", "idlelib", "tkinter", "turtle*", "ensurepip", "lib2to3",
+    "site-packages", "lib-dynload", "config-3*", "test", "idlelib", "tkinter", "turtle*", "ensurepip",
     "venv", "pydoc_data", "curses", "__pycache__",
 )  # fmt: skip
-_UNUSED_EXTENSION = re.compile(
-    r"_?xx|_test|_ctypes_test|_tkinter|_msi|_curses|_crypt|readline|nis|winsound"
-)  # readline is GPL
+_UNUSED_EXTENSION = re.compile(r"_?xx|_test|_ctypes_test|_tkinter|_curses|readline|winsound")  # readline is GPL
 _UNUSED_LIBRARIES = (
     "bin", "docs", "man", "notes", "src", "stubs", "*-stubs", "*.whl", ".lock", "adbc_driver_duckdb",
     "mpmath/tests", "numpy/**/tests", "scipy/**/tests", "numpy/_core/include", "numpy/_core/lib",

@@ -74,9 +74,9 @@ VIAddVersionKey /LANG=0 LegalCopyright ""
 
 ; A loaded DLL cannot be opened for writing. That finds the window and a scheduled command alike.
 !macro WaitUntilClosed folder
-  ${DoWhile} ${FileExists} "${folder}\runtime\python312.dll"
+  ${DoWhile} ${FileExists} "${folder}\runtime\python314.dll"
     ClearErrors
-    FileOpen $0 "${folder}\runtime\python312.dll" a
+    FileOpen $0 "${folder}\runtime\python314.dll" a
     ${IfNot} ${Errors}
       FileClose $0
       ${Break}

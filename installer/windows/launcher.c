@@ -45,7 +45,7 @@ static int launch(void) {
     /* Extension modules find OpenSSL and the C++ runtime there, and nothing is loaded from the data's folder. */
     SetDllDirectoryW(path);
     AddDllDirectory(path);
-    wcscat(path, L"\\python312.dll");
+    wcscat(path, L"\\python314.dll");
     HMODULE python = LoadLibraryExW(path, NULL, LOAD_WITH_ALTERED_SEARCH_PATH);
     if (!python) return complain(path, count);
 

@@ -58,7 +58,7 @@ def _is_amount(column: Column) -> bool:
     return column.kind == "number" and column.role in ("value", "derived")
 
 
-def _lot_level(x: Floats | Ints, y: Floats, lots: Ints | None) -> tuple[Floats | Ints, Floats] | None:
+def _lot_level(x: Floats | Ints, y: Floats, lots: Ints | None) -> tuple[np.ndarray, Floats] | None:
     """One setting and one mean for each lot, if the column never changes within a lot."""
     if lots is None or lots.min() < 0:
         return None

@@ -64,7 +64,7 @@ def _line(role: Role, name: str, line: Floats, x: Floats, decimals: int | None) 
 
 def points_mark(role: Role, table: Table, timeline: Timeline, y: Floats, chosen: Mask, label: Shown) -> Mark:
     points = np.flatnonzero(chosen)
-    names = Names(len(points), lambda index: timeline.name(points[index]))
+    names = Names(len(points), lambda index: timeline.name(int(points[index])))
     mark = Mark("points", role, timeline.x[points].astype(float), y[points], label, names=names)
     if timeline.row_each:
         return replace(mark, row_ids=table.row_ids[timeline.positions[points]])
@@ -105,7 +105,7 @@ def control_charts(table: Table, signals: Signals, styles: Sequence[PanelStyle])
             points = np.flatnonzero(flags)
 
             def said(index: int, points: Ints = points) -> Shown:
-                return msg("{name}: {value}", name=timeline.name(points[index]), value=signals.at(points[index]))
+                return msg("{name}: {value}", name=timeline.name(int(points[index])), value=signals.at(points[index]))
 
             mark = points_mark("signal", table, timeline, panel.values, flags > 0, msg("Signal"))
             marks.append(replace(mark, names=Names(len(points), said)))

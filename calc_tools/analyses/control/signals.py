@@ -145,9 +145,11 @@ class Signals:
         grave = self.plot.rare[points] | recent[points]
         columns = (
             ResultColumn("point", msg("Point"), self.timeline.x[points] + 1, 0),
-            ResultColumn("name", msg("Lot or date"), Names(len(points), lambda row: self.timeline.name(points[row]))),
+            ResultColumn(
+                "name", msg("Lot or date"), Names(len(points), lambda row: self.timeline.name(int(points[row])))
+            ),
             ResultColumn("value", self.statistics[0], self.plot.panels[0].values[points], decimals),
-            ResultColumn("signal", msg("Signal"), Names(len(points), lambda row: self.at(points[row]))),
+            ResultColumn("signal", msg("Signal"), Names(len(points), lambda row: self.at(int(points[row])))),
         )
         row_ids = table.row_ids[self.timeline.positions[points]] if self.timeline.row_each else None
         levels: list[Level] = ["bad" if each else "warning" for each in grave.tolist()]

@@ -45,7 +45,7 @@ def _listed(
     reasons = {(each.row_id, each.column): each.reason for each in data.table.left_out}
 
     def cell(row: int) -> tuple[Column, int, Spec | None]:
-        owner = judged[owners[row]]
+        owner = judged[int(owners[row])]
         return owner.column, int(positions[row]), owner.house if house else owner.limits
 
     def reason(row: int) -> Shown:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from calc_tools.model.problem import Problem
 from calc_tools.stats.exact import moments, root
 from calc_tools.stats.summary import typed
 
-Value: TypeAlias = Fraction | Floats  # an array has one value for each row, or just one; NaN is undefined
+type Value = Fraction | Floats  # an array has one value for each row, or just one; NaN is undefined
 _OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 _SUMMARIES = ("sum", "mean", "min", "max", "stdev")
 _MOST_BITS = 20_000  # of an exact fraction; past this it goes on as a float

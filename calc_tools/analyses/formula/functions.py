@@ -30,7 +30,8 @@ def _root(values: Floats, degree: Floats) -> Floats:
 
 
 def _logarithm(values: Floats, base: Any = 10.0) -> Floats:
-    return np.where(base > 0, np.log10(values) / np.log10(base), np.nan)
+    result: Floats = np.where(base > 0, np.log10(values) / np.log10(base), np.nan)
+    return result
 
 
 def rounder(to_whole: Callable[[Floats], Floats]) -> Callable[..., Floats]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import TypeAlias
 
 
 @dataclass(frozen=True)
@@ -21,10 +20,10 @@ class Call:
     """A function, or an operator under its sign. "neg", "%", "°" and "rad" take one argument."""
 
     name: str
-    arguments: tuple["Node", ...] = ()
+    arguments: tuple[Node, ...] = ()
 
 
-Node: TypeAlias = Number | ColumnName | Call
+type Node = Number | ColumnName | Call
 
 TRIGONOMETRY = ("sin", "cos", "tan")
 INVERSE_TRIGONOMETRY = ("asin", "acos", "atan")

@@ -59,11 +59,12 @@ class Judged:
     truth: Ints | None  # of each part
 
     def votes(self, ratings: Ints) -> Floats:
-        return np.eye(len(self.categories))[ratings.reshape(len(ratings), -1)].sum(axis=1)  # type: ignore[no-any-return]
+        return np.eye(len(self.categories))[ratings.reshape(len(ratings), -1)].sum(axis=1)
 
     def against_truth(self, ratings: Ints, truth: Ints) -> Floats:
         """Counts, with the right answer down and the judgement across."""
-        return np.eye(len(self.categories))[truth].T @ self.votes(ratings)
+        result: Floats = np.eye(len(self.categories))[truth].T @ self.votes(ratings)
+        return result
 
 
 def _category(name: Shown) -> str:

@@ -50,7 +50,7 @@ def run_select(query: str, tables: Sequence[Table], progress: Progress) -> list[
                 wait([work], 0.01)
 
 
-def _fetch(database: "DuckDBPyConnection", query: str, tables: Sequence[Table]) -> list[Column]:
+def _fetch(database: DuckDBPyConnection, query: str, tables: Sequence[Table]) -> list[Column]:
     for number, table in enumerate(tables):
         _attach(database, table, f"kenzan_rows_{number}")
     found = database.sql(query)
@@ -73,11 +73,11 @@ def _column(name: str, kind: str, array: Any) -> Column:
     if kind == "DOUBLE":
         return number_column(name, to_significant(np.ma.filled(array, np.nan), 15))
     if kind == "TIMESTAMP":
-        return date_column(name, np.ma.filled(array, np.datetime64("NaT")))
+        return date_column(name, np.ma.filled(array, np.datetime64("NaT", "ms")))
     return text_column(name, array.tolist())
 
 
-def _attach(database: "DuckDBPyConnection", table: Table, key: str) -> None:
+def _attach(database: DuckDBPyConnection, table: Table, key: str) -> None:
     """A view of the table, without the rows and readings that the user has left out."""
     gone = [each.row_id for each in table.left_out if each.column is None]
     table = table.take(np.flatnonzero(~np.isin(table.row_ids, gone))) if gone else table

@@ -36,7 +36,7 @@ _BARRED: tuple[str, ...] = (
 _BARRED += ("repeat", "range", "generate_series", "lpad", "rpad", "list_resize", "array_resize", "bitstring")
 
 
-def connect() -> "DuckDBPyConnection":
+def connect() -> DuckDBPyConnection:
     """An empty database in memory, which can reach no file and no network."""
     import duckdb
 

@@ -184,7 +184,7 @@ class Client:
                 yield http
         except openai.APIStatusError as error:
             raise self._refusal(error.response) from None
-        except (openai.APITimeoutError, httpx2.TimeoutException, TimeoutError):
+        except openai.APITimeoutError, httpx2.TimeoutException, TimeoutError:
             raise ServiceFailure(failures.TIMED_OUT, provider) from None
         except (openai.APIConnectionError, httpx2.HTTPError, httpx2.InvalidURL, OSError) as error:
             untrusted = "CERTIFICATE" in f"{error} {error.__cause__}".upper()

@@ -60,7 +60,7 @@ class Link:
         if self.room_left(turns, tools) < 0:
             raise ServiceFailure(failures.NO_ROOM, self.provider)
 
-        async def work(post: Post) -> "Received":
+        async def work(post: Post) -> Received:
             client = self._client(lambda body: post(partial(on_sent, body)) if body else None)
             await self._probe(client)
             return await self._exchange(client, turns, tools, lambda text: post(lambda: on_words(words_so_far(text))))
@@ -77,15 +77,15 @@ class Link:
         listing = wait_for(lambda post: self._client(lambda body: None).get(url), progress)
         try:
             return sorted(str(each["id"]) for each in listing["data"] or ())
-        except (TypeError, KeyError):
+        except TypeError, KeyError:
             raise ServiceFailure(failures.NOT_A_SERVICE, self.provider) from None
 
-    def _client(self, on_sent: Callable[[str], None]) -> "Client":
+    def _client(self, on_sent: Callable[[str], None]) -> Client:
         from calc_tools.assistant.agent.client import Client
 
         return Client(self.provider, find_key(self.provider) if self._key is None else self._key, on_sent)
 
-    async def _probe(self, client: "Client") -> None:
+    async def _probe(self, client: Client) -> None:
         """llama.cpp drops the tools without a word if the model's template has no place for them."""
         provider = self.provider
         if self._is_probed or (provider.service, provider.calls) != ("compatible", "auto") or provider.is_remote:
@@ -95,13 +95,13 @@ class Link:
                 client.get(provider.base_url.removesuffix("/v1") + "/props"), _ASIDE_SECONDS
             )
             self.is_native = facts["chat_template_caps"]["supports_tools"] is not False
-        except (ServiceFailure, TimeoutError, TypeError, KeyError):
+        except ServiceFailure, TimeoutError, TypeError, KeyError:
             pass  # another kind of server
         self._is_probed = True
 
     async def _exchange(
-        self, client: "Client", turns: Sequence[Turn], tools: Sequence[Tool], on_text: Callable[[str], None]
-    ) -> "Received":
+        self, client: Client, turns: Sequence[Turn], tools: Sequence[Tool], on_text: Callable[[str], None]
+    ) -> Received:
         has_waited = False
         while True:
             schema = reply_schema(tools) if self._takes_schema and not self.is_native else None
@@ -122,7 +122,7 @@ class Link:
                 else:
                     raise
 
-    def _check_whole(self, received: "Received", size: int) -> None:
+    def _check_whole(self, received: Received, size: int) -> None:
         """Of a reply that did not end properly, or to a prompt that the server cut, nothing is used."""
         read = received.input_tokens
         is_window = read >= _SMALLEST_WINDOW and read.bit_count() == 1 and size > read * 1.2

@@ -51,7 +51,7 @@ def read_object(text: str) -> dict[str, Any] | None:
     """Strictly. langchain closes what was cut off, and so reads 10 from half of 10.1."""
     try:
         found = json.loads(text.strip() or "{}", parse_constant=_refuse, strict=False)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
     return found if isinstance(found, dict) else None
 

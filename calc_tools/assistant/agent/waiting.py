@@ -6,16 +6,14 @@ import queue
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
-from typing import TypeVar
 
 from calc_tools.model.problem import Progress
 
-Result = TypeVar("Result")
 Post = Callable[[Callable[[], object]], None]  # has something done on the waiting thread
 _GLANCE = 0.02
 
 
-def wait_for(work: Callable[[Post], Awaitable[Result]], progress: Progress) -> Result:
+def wait_for[Result](work: Callable[[Post], Awaitable[Result]], progress: Progress) -> Result:
     """`work` runs on a thread of its own, slow imports included. However the wait ends, its connection is closed."""
     posted: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
     outcome: Future[Result] = Future()

@@ -98,13 +98,13 @@ class Draft:
         self.put(parameter, self.scene.only_one(mention, columns).name)
         self.use(mention)
 
-    def copy(self, **changes: Any) -> "Draft":
+    def copy(self, **changes: Any) -> Draft:
         return replace(self, params=self.params | changes, where=list(self.where), by=list(self.by))
 
-    def without(self, name: str) -> "Draft":
+    def without(self, name: str) -> Draft:
         return replace(self.copy(), params={key: value for key, value in self.params.items() if key != name})
 
-    def turned_into(self, analysis: str, **params: Any) -> "Draft":
+    def turned_into(self, analysis: str, **params: Any) -> Draft:
         """Another analysis of the same column and rows."""
         kept = {"value": self.params["value"]} if "value" in self.params else {}
         return replace(self.copy(), analysis=find_analysis(analysis), params=kept | params)

@@ -56,7 +56,7 @@ def fill_form(
     package = Package(form)
     try:
         book = FormBook(package)
-    except (KeyError, IndexError, ValueError, ExpatError, TokenizerError):
+    except KeyError, IndexError, ValueError, ExpatError, TokenizerError:
         raise Problem(NOT_A_FORM.fill(file=form.name)) from None
     filler = _Filler(book, prepare(reports, options, progress), drawing)
     if not any(filler.names_in(cell) for sheet in book.sheets for cell in sheet.cells):
@@ -65,7 +65,7 @@ def fill_form(
         )
     try:
         filler.fill()
-    except (ExpatError, TokenizerError):  # in a drawing or a formula, which are read only now
+    except ExpatError, TokenizerError:  # in a drawing or a formula, which are read only now
         raise Problem(NOT_A_FORM.fill(file=form.name)) from None
     return FilledForm(form, tuple(dict.fromkeys(filler.losses)), package, reports)
 

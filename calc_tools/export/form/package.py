@@ -64,7 +64,7 @@ class Package:
                 if sum(sizes.values()) > _MOST_MEGABYTES or sheets > _MOST_SHEET_MEGABYTES:
                     raise Problem(msg("{file} is too large for a form. Take its data sheets out.", file=path.name))
                 self.parts = {name: archive.read(name) for name in sizes}
-        except (BadZipFile, zlib.error, RuntimeError, EOFError):
+        except BadZipFile, zlib.error, RuntimeError, EOFError:
             raise Problem(NOT_A_FORM.fill(file=path.name)) from None
         except OSError as error:
             raise Problem(

@@ -118,7 +118,7 @@ def _rows_of_data(sheet: Sheet, rows: Indexes, columns: list[int]) -> tuple[Inde
 def _heads_spec_list(sheet: Sheet, row: int, columns: list[int]) -> bool:
     texts = sheet.texts(row, columns)
     return (
-        (sheet.sorts[row, columns] != SPEC).all()
+        SPEC not in sheet.sorts[row, columns]
         and any(means(x, "item") for x in texts)
         and any(means(x, "spec") for x in texts)
     )

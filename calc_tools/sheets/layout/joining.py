@@ -46,7 +46,7 @@ def _goes_on(sheet: Sheet, first: Layout, second: Layout) -> bool:
 def _keys(sheet: Sheet, field: Field) -> np.ndarray:
     """Numbers, dates, or the numbers in 16日 and No.11."""
     sort = field_sort(sheet, field)
-    ends = list(map(sheet.grid.text, field.rows[[0, -1]].tolist(), field.columns[[0, -1]].tolist()))
+    ends = list(map(sheet.grid.text, field.rows[[0, -1]].tolist(), field.columns[[0, -1]].tolist(), strict=True))
     if sort == DATE:
         return np.array([milliseconds(day) for text in ends if (day := read_date(text, "ymd", LEAP_YEAR))])
     if sort == TEXT:

@@ -33,7 +33,7 @@ class Field:
     made: Floats | None = None  # values that stand in no cell: subgroup numbers, or milliseconds if `dated`
     dated: bool = False
 
-    def take(self, positions: Indexes) -> "Field":
+    def take(self, positions: Indexes) -> Field:
         """-1 gives no cell."""
         rows = np.where(positions < 0, np.int32(-1), self.rows[positions])
         made = None if self.made is None else np.where(positions < 0, np.nan, self.made[positions])

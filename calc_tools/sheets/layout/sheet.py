@@ -40,7 +40,7 @@ class Sheet:
     habits: Habits
 
     @classmethod
-    def of(cls, grid: Grid, habits: Habits, skipped_rows: Sequence[int] = ()) -> "Sheet":
+    def of(cls, grid: Grid, habits: Habits, skipped_rows: Sequence[int] = ()) -> Sheet:
         lowest = int(grid.codes.min(initial=codes.NUMBER))
         below_zero = [BLANK if x == codes.BLANK else DATE if x == codes.DATE else NUMBER for x in range(lowest, 0)]
         by_code = np.array([*_sorts_of(grid.texts), *below_zero], np.uint8)
@@ -55,7 +55,7 @@ class Sheet:
                 anchors |= dict.fromkeys(cells, (top, left))
         return cls(grid, sorts, anchors, habits)
 
-    def turn(self) -> "Sheet":
+    def turn(self) -> Sheet:
         anchors = {(column, row): (left, top) for (row, column), (top, left) in self.anchors.items()}
         return replace(self, grid=self.grid.turn(), sorts=self.sorts.T, anchors=anchors)
 
@@ -103,7 +103,7 @@ class Sheet:
     def numbers(self, rows: Any, columns: Any) -> Floats:
         """The numbers at these places, which broadcast as in numpy. NaN where there is none."""
         is_number = self.sorts[rows, columns] == NUMBER
-        found = np.where(is_number, self.grid.numbers[rows, columns], np.nan)
+        found: Floats = np.where(is_number, self.grid.numbers[rows, columns], np.nan)
         spelt = is_number & np.isnan(found)
         if spelt.any():
             distinct, which = np.unique(np.asarray(self.grid.codes[rows, columns])[spelt], return_inverse=True)

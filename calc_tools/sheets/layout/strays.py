@@ -27,7 +27,7 @@ def drop_text_rows(frame: Frame) -> None:
         return
     keep, ended = np.ones(len(body), bool), False
     for position in np.flatnonzero(~fits | has_text).tolist():
-        row, past = int(body[position]), position > clean[-1]
+        row, past = int(body[position]), position > int(clean[-1])
         detached = position > 0 and body[position - 1] != row - 1
         numbered = sheet.sorts[row, frame.columns[0]] == usual[frame.columns[0]] != TEXT and len(frame.columns) > 1
         if past and (ended or (detached and not numbered)):

@@ -101,7 +101,7 @@ def read_xml_spreadsheet(text: str, progress: Progress = no_progress) -> list[Gr
             elif element.tag == _SS + "Worksheet":
                 grids.append(sheet.grid(element.get(_SS + "Name", "")))
                 sheet = _Sheet()
-    except (ElementTree.ParseError, ValueError):
+    except ElementTree.ParseError, ValueError:
         raise damaged() from None
     return grids
 

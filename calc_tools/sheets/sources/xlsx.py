@@ -99,7 +99,7 @@ class Package:
         self._formats = self._telling_formats() if "xl/styles.xml" in self._members else {}
 
     @classmethod
-    def of(cls, archive: zipfile.ZipFile) -> "Package | None":
+    def of(cls, archive: zipfile.ZipFile) -> Package | None:
         """None for the other zipped kinds of workbook."""
         return cls(archive) if "xl/workbook.xml" in (x.lower().replace("\\", "/") for x in archive.namelist()) else None
 

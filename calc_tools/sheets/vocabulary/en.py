@@ -33,7 +33,7 @@ LABELS = {
     "range": r"ranger?|spannweite",
     "sd": r"st(an)?d(ard)?(dev(iation)?|abw(eichung)?)?[sp]?|stdev[sp]?|sigma",
     "count": r"count|samplesize",
-    "statistic": r"median|variance|movingrange|.*controllimits?|%?rsd",
+    "statistic": r"median|variance|movingrange|.*controllimits?|%?rsd|(previous|prior|last).*(mean|average|avg|total)",
     "deviation": r"dev(iation)?|diff(erence)?|outtol|abweichung",
     "verdict": r"judge?ment|judge|verdict|status|pass/fail|disposition",
     "remark": r"remarks?|notes?|comments?|bemerkung(en)?",
