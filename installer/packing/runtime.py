@@ -26,7 +26,7 @@ class System:
 
 
 WINDOWS = System(
-    "win-64", "3.14.7", "x86_64-pc-windows-msvc", "Lib", "DLLs", (".", "Library/bin"), ".",
+    "win-64", "3.14.6", "x86_64-pc-windows-msvc", "Lib", "DLLs", (".", "Library/bin"), ".",
     ("python314.dll", "python3.dll"), "python314._pth",
 )  # fmt: skip
 LINUX = System(

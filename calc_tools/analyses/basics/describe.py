@@ -54,7 +54,7 @@ STATISTICS = {
         "standard deviation, std dev, stdev, std, sd, sigma, spread, variation, st dev, stddev, "
         "std deviation, standard dev, stdev.s, s.d., sample standard deviation, sample std dev, sample sd, "
         "variability, dispersion, spread out, vary, varies, how variable, how consistent, fluctuate, "
-        "how much scatter",
+        "scatter",
         "표준편차, 시그마, 산포, 표본 표준편차, 표편, 흩어짐, 산포도, 퍼짐, 변동, 들쭉날쭉",
     ),
     "sd_population": _statistic(

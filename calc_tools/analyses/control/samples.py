@@ -53,7 +53,7 @@ Subgroup = Annotated[
         ANY_KIND,
         words=Words(
             "群, 群分け, サブグループ, 組",
-            "subgroup, subgroups, subgrouped by, subgrouping",
+            "subgroup, subgroups, subgrouped by, subgrouped, subgrouping",
             "부분군, 서브그룹, 군, 군 구분",
         ),
     ),

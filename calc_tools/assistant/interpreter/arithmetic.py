@@ -89,6 +89,7 @@ def _from_words(mentions: list[Mention], scene: Scene) -> str | None:
 
     def is_harmless(mention: Mention) -> bool:
         is_said_twice = f"{mention.get('function') or mention.get('rounding')}(" in formula
+        is_said_twice |= "what_percent" in mention and formula.startswith("100 * ")
         is_slight = mention.has("comma", "and", "also", "unit", "counter", "together") and not mention.has(*_OPERATORS)
         return mention.has("filler", "stop") or is_slight or is_said_twice
 

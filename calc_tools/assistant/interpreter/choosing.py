@@ -45,10 +45,12 @@ def _named(clause: Clause) -> Heads:
     needed = 3 if clause.having("all_columns") else len({each["column"] for each in clause.measured})
     sure = {each["analysis"][0].analysis for each in clause.having("analysis") if len(each["analysis"]) == 1}
 
-    def fit(named: Declared) -> tuple[bool, bool]:
+    def fit(named: Declared) -> tuple[bool, ...]:
         """A word for two analyses means the one that is named anyway, or the one with room for all the columns."""
         numeric = [each for each in find_analysis(named.analysis).parameters if each.about.kinds == NUMBER]
-        return named.analysis in sure, len(numeric) >= needed or any(each.many for each in numeric)
+        required = sum(each.required for each in numeric)
+        has_room = len(numeric) >= needed or any(each.many for each in numeric)
+        return required == needed > 1, required <= max(needed, 1), named.analysis in sure, has_room
 
     heads: Heads = {}
     for mention in clause.mentions:

@@ -44,11 +44,14 @@ def _by_cue(draft: Draft, cue: Mention, waiting: list[Mention]) -> Mention | Non
     )
     points_on = (cue.text.isascii() or following.startswith(_TOPIC_MARKS)) and not closes_phrase
     parameters = [each for each in draft.cued(cue) if each.type == "column" and each.name not in draft.params]
+    # Whole numbers can be groups, but not where the analysis needs them as its measurement.
+    needed = [x for x in draft.column_parameters if x.required and x.about.kinds == NUMBER and draft.is_open(x)]
+    has_spare = len(needed) < 2 or sum(each in waiting for each in draft.clause.measured) > len(needed)
     for mention in after + before if points_on else before + after:
         for parameter in parameters:
             fitting = [column for column in draft.columns(mention) if parameter.fits(column)]
             if parameter.about.kinds != NUMBER:
-                fitting = [column for column in fitting if not column.decimals]
+                fitting = [x for x in fitting if not x.decimals and (has_spare or not is_measured(x))]
             if fitting and not parameter.many:
                 draft.put_column(parameter, mention)
                 return mention
@@ -93,7 +96,18 @@ def _only_names_pieces(draft: Draft, mention: Mention, column: Column) -> bool:
     is_loose = column.role == "lot" or "part" in mention
     is_chosen = any(each.column == column.name or is_loose for each in draft.where) or (is_loose and bool(draft.tested))
     may_be_groups = draft.analysis.name in ("count", "rank") or draft.parameter("chart")
+    may_be_groups = may_be_groups and not _is_where_to_look(draft, mention)
     return is_chosen and not may_be_groups and not draft.clause.having("stratify")
+
+
+def _is_where_to_look(draft: Draft, mention: Mention) -> bool:
+    """In "the highest weights among line B's lots" the weights are ranked, and in "the highest lots by weight" not."""
+    for word in draft.clause.having("order")[:1] if draft.analysis.name == "rank" else ():
+        first, last = sorted((word.start, mention.start))
+        is_object = draft.scene.text[mention.end :].lstrip().startswith(("を", "을", "를", "は", "은", "는"))
+        is_narrowed = draft.clause.next_to(mention, -1, "condition") is not None
+        return is_narrowed and not is_object and any(first < each.start < last for each in draft.clause.measured)
+    return False
 
 
 def _fill_categories(draft: Draft, mentions: list[Mention]) -> None:

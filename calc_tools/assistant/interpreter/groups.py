@@ -71,6 +71,8 @@ class Groups:
 
     def column_last(self, word: Mention, column: Mention) -> Senses | None:
         between = self.scene.text[word.end : column.start].lower().replace("-", " ").split()
+        if "between" in word and all(map(is_measured, self.scene.columns(column))):
+            return None  # "the link between time and strength"
         return self.group(column) if set(between) <= _BEFORE_COLUMN else None
 
     def category(self, mention: Mention) -> Grouping | None:

@@ -44,6 +44,10 @@ def _add_column(lexicon: Lexicon, column: Column) -> None:
             lexicon.add(spelling, "own_unit", plural=spelling != column.unit)
     parts = {key_of(part) for part in _parts(name)} | ({name[-1]} if column.labels and is_hangul(name[-1]) else set())
     whole = {key_of(name), key_of(name).removesuffix("s")}
+    if column.labels and name.endswith(("機", "기")):
+        whole.add(key_of("機械" if name.endswith("機") else "기계"))
+    if column.kind == "date":
+        _add_process(lexicon, name)
     for group in word_groups("alike").values():
         if not (whole | {part for part in parts if len(part) > 1}).isdisjoint(group):
             for key in group:
@@ -69,6 +73,15 @@ def _parts(name: str) -> Iterator[str]:
                 if not (is_katakana(word[cut - 1]) and is_katakana(word[cut])) or 2 < cut < len(word) - 1:
                     yield from (word[:cut],) if cut > 1 else ()
                     yield from (word[cut:],) if len(word) - cut > 1 or not is_hangul(word[-1]) else ()
+
+
+def _add_process(lexicon: Lexicon, date_name: str) -> None:
+    """On a sheet with a 巻線日 or a Fill Date, every row was 巻いた or filled, so those words choose none."""
+    if found := re.fullmatch(r"([一-鿿])[一-鿿]*?(日付?|日時)", date_name):
+        for ending in ("いた", "いて", "った", "って", "んだ", "めた", "した"):
+            lexicon.add(found[1] + ending, "filler")
+    elif found := re.fullmatch(r"(?i)([a-z]{3,}?)(e|ing)?[ _]date", date_name):
+        lexicon.add(found[1] + "ed", "filler")
 
 
 def _add_label(lexicon: Lexicon, column: Column, label: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from calc_tools.analyses.basics.describe import STATISTICS
 from calc_tools.analyses.registry import ANALYSES
@@ -47,7 +47,7 @@ def mentions_in(scene: Scene) -> tuple[Scene, list[Mention]]:
         mentions = _read_twice(scene)
     settle(mentions, scene.table)
     _quieten_asides(mentions)
-    return scene, mentions
+    return scene, _without_reasons(mentions)
 
 
 def understand(scene: Scene, mentions: list[Mention]) -> Understood:
@@ -119,6 +119,21 @@ def _quieten_asides(mentions: list[Mention]) -> None:
         if any("aside" in each for each in remark) and not names_something:
             for mention in remark:
                 mention.senses = {"filler": True}
+
+
+def _without_reasons(mentions: list[Mention]) -> list[Mention]:
+    """Why a category is left out changes nothing: "skip B because it was down", 「Bは不調だったので外して」."""
+    reasons: set[Mention] = set()
+    for at, mention in enumerate(mentions):
+        if mention.has("reason_before", "reason_after"):
+            step = 1 if "reason_before" in mention else -1
+            reason = list(takewhile(lambda each: not each.has("level", "stop", "comma"), mentions[at::step]))
+            # What stands on the reason's either side: the category, and the word that leaves it out.
+            around = [*mentions[at::step][len(reason) :][: step < 0], *mentions[at::-step][1:4]]
+            leaves_out = any("level" in x for x in around) and any(x.has("not_before", "not_after") for x in around)
+            if leaves_out and not any(x.has(*_NO_ASIDE) and not x.has("filler", "order") for x in reason):
+                reasons.update(reason)
+    return [each for each in mentions if each not in reasons]
 
 
 def _export_in(clause: Clause) -> ExportFormat | None:

@@ -62,6 +62,7 @@ SUMS = [
     ("3.14159を小数第2位まで四捨五入", 3.14), ("10個から3個選ぶ組み合わせ", 120), ("subtract 3 from 10", 7),
     ("add 3 and 4 then multiply by 2", 14), ("2 plus 3 times 4", 14), ("log base 2 of 8", 3), ("100 - 15%", 85),
     ("square root of (9+16)", 5), ("what percent of 80 is 12", 15), ("five factorial", 120), ("half of 30", 15),
+    ("9の平方根を3倍して", 9), ("4800本のうち36本が不良。不良率は何パーセント？", 0.75),
     ("cos of 1.2 radians", math.cos(1.2)), ("1200에서 350 빼면?", 850), ("96을 8로 나누면", 12), ("2의 8제곱", 256),
 ]  # fmt: skip
 

@@ -28,6 +28,10 @@ UNDERSTOOD = [
     ("en", "mean diameter of the shaft", f"describe statistics=mean {SHAFT}"),
     ("en", "My boss needs this for today's meeting, so what is the mean weight?", WEIGHT),
     ("ko", "상부두깨 평균", "describe statistics=mean value=상부 두께"),
+    ("en", "how much does the weight scatter?", "describe statistics=sd value=Weight"),
+    ("en", "scatter weight against shaft diameter", "scatter x=Shaft Diameter y=Weight"),
+    ("log", "any link between cost and defects?", "scatter x=Cost y=Defects"),
+    ("ja", "外径を上げると内径も太くなる？", "scatter x=外径 y=内径"),
     # conditions
     ("ja", "夜勤と3号機を除いて外径の平均", f"{OD} [シフト is_not 夜勤] [設備 is_not 3号機]"),
     ("ja", "内径が6を超えないものの外径の平均", f"{OD} [内径 at_most 6]"),
@@ -48,7 +52,10 @@ UNDERSTOOD = [
     ("en", "could you rustle me the mean weight", WEIGHT),
     ("en", "90th percentile of weight", "describe percentiles=90 value=Weight"),
     ("ko", "상부와 하부 두께 평균", "describe statistics=mean value=상부 두께,하부 두께"),
+    ("ja", "3号機は調子が悪かったので外して、外径の平均", f"{OD} [設備 is_not 3号機]"),
+    ("en", "mean weight, skip CNC-3 because it was acting up", f"{WEIGHT} [Machine is_not CNC-3]"),
     # groups and rankings
+    ("en", "3 highest weights among the night lots", "rank n=3 order=highest value=Weight [Shift is Night]"),
     ("ja", "外径の月平均", f"{OD} by month"),
     ("ja", "AラインとBラインの外径の平均", f"{OD} [ライン is A,B] by ライン ; {OD} [ライン is A,B]"),
     ("ja", "外径が最大のロットは？", "rank n=1 order=highest value=外径"),
