@@ -39,9 +39,9 @@ CHARTS = {
     "imr": _chart(
         msg("Individuals chart (I-MR, X-Rs)"),
         "I-MR管理図, I-MR, IMR, X-Rs管理図, X-Rs, X-Rm, X-MR, XmR, X管理図, 個々の値の管理図, 個別値管理図, "
-        "移動範囲, 移動範囲管理図, 個々の値, 個別値, Iチャート, I管理図",
+        "移動範囲, 移動範囲管理図, 個々の値, 個別値, 個々, Iチャート, I管理図",
         "i-mr, imr, i/mr, xmr, x-mr, x-rs, i chart, individuals chart, individuals, individual chart, "
-        "moving range, individual values, individuals and moving range, moving range chart",
+        "moving range, individual values, individuals and moving range, moving range chart, individual",
         "I-MR 관리도, I-MR, IMR, X-Rs 관리도, X-Rs, X-MR, 개별값 관리도, 개별치 관리도, I 관리도, X 관리도, "
         "이동범위, 개별값, 개별치",
     ),

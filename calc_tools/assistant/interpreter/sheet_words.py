@@ -27,7 +27,7 @@ def sheet_lexicon(table: Table) -> Lexicon:
     if table not in _lexicons:
         lexicon = _lexicons[table] = Lexicon()
         for phrase in (table.name, table.name.rsplit(".", 1)[0]) if len(table.name) > 1 else ():
-            lexicon.add(phrase, "table")
+            lexicon.add(phrase, "table", plural=True)
         for column in table.columns:
             _add_column(lexicon, column)
             for label in column.labels if len(column.labels) <= MOST_LABELS else ():
@@ -43,6 +43,8 @@ def _add_column(lexicon: Lexicon, column: Column) -> None:
         for spelling in (column.unit, *UNIT_WORDS.get(column.unit, "").split()):
             lexicon.add(spelling, "own_unit", plural=spelling != column.unit)
     parts = {key_of(part) for part in _parts(name)} | ({name[-1]} if column.labels and is_hangul(name[-1]) else set())
+    parts |= {key_of(part) for part in _inner_quantities(name)}
+    parts |= {key_of(name[:-2])} if len(name) > 2 and name.endswith(("番号", "번호")) else set()
     whole = {key_of(name), key_of(name).removesuffix("s")}
     if column.labels and name.endswith(("機", "기")):
         whole.add(key_of("機械" if name.endswith("機") else "기계"))
@@ -73,6 +75,13 @@ def _parts(name: str) -> Iterator[str]:
                 if not (is_katakana(word[cut - 1]) and is_katakana(word[cut])) or 2 < cut < len(word) - 1:
                     yield from (word[:cut],) if cut > 1 else ()
                     yield from (word[cut:],) if len(word) - cut > 1 or not is_hangul(word[-1]) else ()
+
+
+def _inner_quantities(name: str) -> Iterator[str]:
+    """The 膜厚 of 塗膜厚さ."""
+    known = vocabulary().senses
+    pairs = (name[at : at + 2] for at in range(1, min(len(name), _LONGEST_LABEL) - 2)) if not name.isascii() else ()
+    return (pair for pair in pairs if "quantity" in known.get(key_of(pair), ()))
 
 
 def _add_process(lexicon: Lexicon, date_name: str) -> None:

@@ -65,6 +65,8 @@ UNDERSTOOD = [
     ("en", "the two lightest parts", "rank n=2 order=lowest value=Weight"),
     ("en", "top 3 lots by mean weight", "rank group=Lot n=3 order=highest statistic=mean value=Weight"),
     # specs and options
+    ("en", "control limits for individual weight values", "control_chart chart=imr value=Weight"),
+    ("en", "mean of the individual weights", WEIGHT),
     ("ja", "外径10.05以上はNG。何個ある？", "spec_check spec=10.05未満 value=外径"),
     ("ja", "内径が6以下のものの外径のPpk 規格10±0.1", "capability spec=10±0.1 value=外径 [内径 at_most 6]"),
     ("ja", "外径10±0.1でCpkは1.33以上ある？", "capability spec=10±0.1 value=外径"),
