@@ -26,7 +26,9 @@ def main() -> int:
         gc.set_threshold(200_000)  # collecting while modules load takes a sixth of a short command's time
         from calc_tools.cli import run_command
 
-        return run_command(words, _DrawingOnDemand())
+        status = run_command(words, _DrawingOnDemand())
+        gc.freeze()  # nor is it worth collecting on the way out
+        return status
     parser = argparse.ArgumentParser("kenzan")
     parser.add_argument("files", type=Path, nargs="*")
     parser.add_argument("--lang", choices=LANGUAGES)

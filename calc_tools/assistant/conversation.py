@@ -1,12 +1,10 @@
 """Questions one after another: the built-in interpreter answers what it fully understands, and a model the rest."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from calc_tools.analyses.engine import run
 from calc_tools.assistant import interpreter
-from calc_tools.assistant.agent.link import Link
-from calc_tools.assistant.agent.loop import Run, Watcher
 from calc_tools.assistant.agent.provider import Provider, check_usable
 from calc_tools.assistant.agent.results import Earlier
 from calc_tools.assistant.answer import Answer, Context
@@ -14,9 +12,12 @@ from calc_tools.assistant.interpreter.answering import MOST_CHARACTERS
 from calc_tools.model.message import msg
 from calc_tools.model.problem import Problem, Progress, no_progress
 
+if TYPE_CHECKING:
+    from calc_tools.assistant.agent.link import Link
+    from calc_tools.assistant.agent.loop import Watcher
+
 Route = Literal["either", "model"]
 _REMEMBERED = 4
-_UNWATCHED = Watcher()
 
 
 class NeedsConsent(Problem):
@@ -41,7 +42,7 @@ class Conversation:
         *,
         route: Route = "either",
         has_consent: bool = False,
-        watcher: Watcher = _UNWATCHED,
+        watcher: Watcher | None = None,
         progress: Progress = no_progress,
     ) -> Answer:
         own = None
@@ -55,9 +56,14 @@ class Conversation:
             return _beside(Answer("error", (problem.message,), model=provider.model), own)
         if provider.is_remote and not has_consent:
             raise NeedsConsent(provider)
+        # Most questions never get here, and need not wait for the agent to load.
+        from calc_tools.assistant.agent.link import Link
+        from calc_tools.assistant.agent.loop import Run, Watcher
+
         if self._link is None or self._link.provider != provider:
             self._link = Link(provider)
-        found = Run(self._link, question, context, self._recalled(question, context), watcher, progress).answer()
+        earlier = self._recalled(question, context)
+        found = Run(self._link, question, context, earlier, watcher or Watcher(), progress).answer()
         return _beside(found, own) if found.status == "error" else self._remembered(question, found)
 
     def _recalled(self, question: str, context: Context) -> list[Earlier]:

@@ -17,6 +17,8 @@ Picks = dict[str, tuple[str, ...]]  # the categories that were named, under each
 _LINK = "and|or|comma|than|general"
 _EQUALS = ("=", "==", "が", "이", "가", "is", "equals", "equal to")
 _SAMPLED = 1000
+_OF = re.compile("[の의]? ?")
+_GOES_ON = re.compile(" ?(別|ごと|毎|単位|を群|별|마다|단위|[A-Za-z0-9])")
 _ALL_DATA = ("s", "データ", "데이터")  # "the latest readings" are not one row
 
 
@@ -58,6 +60,7 @@ class Categories:
 
     def end_rules(self) -> list[Rule]:
         return [
+            ("last|first number column", self.so_many_lots),
             ("last|first number .column?", self.at_one_end),
             ("number .last|first", lambda number, end: self.at_one_end(end, number, None)),
             ("last|first column|counter", self.at_very_end),
@@ -93,6 +96,15 @@ class Categories:
         if not count or "in_unit" in number or (named and ("counted" in number or len(columns) != 1)):
             return None
         return _condition(columns[0].name if named else None, "last" if "last" in end else "first", str(count))
+
+    def so_many_lots(self, end: Mention, number: Mention, named: Mention) -> Senses | None:
+        """「直近3つのロット」 and 「최근 3개 로트」 count lots, but 「直近30個をロット別に」 counts pieces."""
+        text, count, columns = self.scene.text, whole_number(number), self.unmeasured(named)
+        is_joined = number.get("counted") in ("つ", "個", "件", "개") and _OF.fullmatch(text, number.end, named.start)
+        if not (count and is_joined and len(columns) == 1) or _GOES_ON.match(text, named.end):
+            return None
+        is_lot = columns[0].role != "value" or len(columns[0].labels) > 2 * count
+        return _condition(columns[0].name, "last" if "last" in end else "first", str(count)) if is_lot else None
 
     def at_very_end(self, end: Mention, named: Mention) -> Senses | None:
         columns = self.unmeasured(named)

@@ -42,7 +42,9 @@ def _add_column(lexicon: Lexicon, column: Column) -> None:
     if column.unit:
         for spelling in (column.unit, *UNIT_WORDS.get(column.unit, "").split()):
             lexicon.add(spelling, "own_unit", plural=spelling != column.unit)
-    parts = {key_of(part) for part in _parts(name)} | ({name[-1]} if column.labels and is_hangul(name[-1]) else set())
+    parts = {key_of(part) for part in _parts(name)}
+    if is_hangul(name[-1]) and (column.labels or "quantity" in vocabulary().senses.get(name[-1], ())):
+        parts.add(name[-1])
     parts |= {key_of(part) for part in _inner_quantities(name)}
     parts |= {key_of(name[:-2])} if len(name) > 2 and name.endswith(("番号", "번호")) else set()
     whole = {key_of(name), key_of(name).removesuffix("s")}
