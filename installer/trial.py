@@ -71,9 +71,10 @@ class Trial:
 
     def run_portable(self, archive: Path) -> None:
         shutil.unpack_archive(archive, fresh(self.share))
-        self.pc.run(
-            r"\\工場\共有\Kenzan\bin\kenzan.exe", "--self-test", "--lang", "ko", "--export", RESULTS / "portable.pdf"
-        )
+        # Through a drive letter, since Wine 8 tells a program on \\server\share that its path is UNC\server\share.
+        (self.pc.drive.parent / "dosdevices/s:").symlink_to(self.share.parent)
+        program = r"S:\共有\Kenzan\bin\kenzan.exe"
+        self.pc.run(program, "--self-test", "--lang", "ko", "--export", RESULTS / "portable.pdf")
         assert (RESULTS / "portable.pdf").exists()
         assert names_in(self.share / "Kenzan") == names_in(self.folder), "it wrote into its own folder"
 
@@ -158,7 +159,7 @@ def main() -> None:
         passed(f"installed an older version silently for {wine.USER}")
         portable = build_portable(folder, source.version)
         trial.run_portable(portable)
-        passed("the portable zip passed its self-test from a shared folder, in Korean")
+        passed("the portable zip passed its self-test from another drive, in Korean")
         package = try_linux(pc.display)
         passed("the Linux package passed its self-test")
         setup = packing.result()
