@@ -45,7 +45,8 @@ def licences_of(conda: Path, taken: list[Path], libraries: Path) -> str:
     gnu = [(_COMMON / name).read_text("utf-8") for name in ("LGPL-3", "GPL-3")]
     notices.append(notice("Qt", "LGPL-3.0-only", _QT_SOURCES, [_QT, *gnu]))
     for library in sorted(distributions(path=[str(libraries)]), key=lambda each: each.name.lower()):
-        _check(library.name, licence_name(library), bool(licence_files(library)))
+        is_qt = library.name.lower().startswith(("pyside6", "shiboken6"))  # its Linux wheels leave the texts to us
+        _check(library.name, licence_name(library), is_qt or bool(licence_files(library)))
         notices.append(library_notice(library))
     setup = notice("NSIS (the Windows installer and uninstaller)", "Zlib and others", [], [_NSIS.read_text("utf-8")])
     return "\n".join([*notices, setup] if conda.name.endswith("win-64") else notices)
