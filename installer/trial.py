@@ -99,7 +99,8 @@ class Trial:
         self.pc.start("start", self.start_menu, self.sample)
         window = self.pc.window("成績書.*Kenzan")
         self.pc.photograph(RESULTS / "2-sample.png")
-        self.pc.xdotool("windowfocus", "--sync", window, "type", "--delay", "150", "外径 Cpk\n")
+        self.pc.xdotool("windowfocus", "--sync", window, "type", "--delay", "150", "Cpk of all columns")
+        self.pc.xdotool("key", "Return")
         self.pc.window(r"\* .*Kenzan")
         asked = time.time()
         wait_for("a recovery copy", lambda: any(x.stat().st_mtime > asked for x in self.home.glob("recovery/*.kenzan")))
@@ -117,6 +118,8 @@ class Trial:
         self.pc.run(
             "reg", "add", r"HKCU\Control Panel\Desktop", "/v", "LogPixels", "/t", "REG_DWORD", "/d", "144", "/f"
         )
+        for key in (".kenzan", "Kenzan.Project"):  # Windows merges the user's classes into this root, and Wine does not
+            self.pc.run("reg", "copy", rf"HKCU\Software\Classes\{key}", rf"HKCR\{key}", "/s", "/f")
         self.end_programs()
         (self.home / "window.ini").unlink()
         self.pc.start("start", next(self.documents.glob("*.kenzan")))

@@ -69,7 +69,7 @@ def work_comes_back_after_a_crash_and_is_saved_and_exported():
     window.notices.banners["recovery"].offers[0].click()
     wait_until(lambda: window.bench.session.results.reports)
     settle(window)
-    assert window.bench.session.results.reports[-1].values["mean"] == 10.00476
+    assert window.bench.session.results.reports[-1].parts[0].values["mean"] == 10.00476
     window.run("save")
     choose_in_dialog(window, PROJECT)
     assert len(open_project(PROJECT).cards) == 2
