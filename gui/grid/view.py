@@ -67,7 +67,7 @@ class GridView(QTableView):
         texts = ["", *islice(column.typed.values(), 3), *(say(column.shown(at) or "") for at in some)]
         measure = self.fontMetrics().horizontalAdvance
         name = measure(self.grid.headerData(section, Qt.Orientation.Horizontal)) * 1.08 + px(ARROW_WIDTH)
-        cells = measure(max(texts, key=text_width)[:60]) + px(14 if column.kind == "number" else 2)
+        cells = measure(max(texts, key=text_width)[:60]) + px(14 if column.kind == "number" else 8)
         return min(max(round(max(name, cells, measure(say(subtitle(column))) * 0.86)) + 12, px(60)), px(220))
 
     def ranges(self) -> list[tuple[range, range]]:

@@ -343,3 +343,211 @@ def tolerance_in_one_row_under_nominal():
 判定|OK|OK|OK
 """
     return text, [Series("全幅", A, 19.85, 20.15), Series("溝深さ", B, 5.7, 7.5), Series("全長", C, 280, 340)]
+
+
+@form
+def lab_results_with_a_method_row():
+    text = f"""
+Certificate of Analysis - Resin 40
+
+Test|Solids|pH|Viscosity
+Method|ASTM D2369|ISO 976|Brookfield
+Unit|%|-|cP
+Lower limit|19.5|5.5|280
+Upper limit|20.5|7.5|340
+{lines([f"Batch {n}" for n in range(101, 113)], A, B, C)}
+"""
+    return text, [Series("Solids", A, 19.5, 20.5), Series("pH", B, 5.5, 7.5), Series("Viscosity", C, 280, 340)]
+
+
+@form
+def limits_around_a_wave_dash():
+    text = f"""
+工程内検査表
+
+管理項目|管理基準|<|<|単位|{line(days(6))}
+液温|19.5|～|20.5|℃|{line(A[:6])}
+pH|5.5|～|7.5||{line(B[:6])}
+電流|280|～||A|{line(C[:6])}
+"""
+    return text, [Series("液温", A[:6], 19.5, 20.5), Series("pH", B[:6], 5.5, 7.5), Series("電流", C[:6], 280)]
+
+
+@form
+def judged_after_each_reading():
+    ok = ["OK"] * 12
+    text = f"""
+시료번호|외경|판정|홈폭|판정
+규격|20±0.15||6.5±1|
+{lines(range(1, 13), A, ok, B, ok)}
+"""
+    return text, [Series("외경", A, 19.85, 20.15), Series("홈폭", B, 5.5, 7.5)]
+
+
+@form
+def positions_under_one_spec():
+    left, right = LONG[:10], LONG[10:20]
+    text = f"""
+コイル板厚記録
+
+コイルNo|板厚 (1.2±0.05mm)|<|<
+^|OS|CE|DS
+{lines([f"C{n}" for n in range(501, 511)], left, right, LONG[20:])}
+"""
+    return text, [Series("OS", left, 1.15, 1.25), Series("DS", LONG[20:], 1.15, 1.25)]
+
+
+@form
+def scale_printout():
+    text = f"""
+Balance ID|XS204
+Date|2025-03-04
+User|QC2
+
+{lines([f"N {n}" for n in range(1, 13)], A, ["g"] * 12)}
+
+n|12
+x|{average(A)}|g
+Min|{min(A)}|g
+Max|{max(A)}|g
+"""
+    return text, [Series("", A)]
+
+
+@form
+def month_totals_between_months():
+    text = f"""
+生産日|投入数|不良数
+{lines(days(6), C[:6], range(3, 9))}
+3月計|{sum(C[:6])}|33
+{lines(days(6, "2025-04"), C[6:], range(2, 8))}
+4月計|{sum(C[6:])}|27
+累計|{sum(C)}|60
+"""
+    return text, [Series("投入数", C), Series("不良数", [*range(3, 9), *range(2, 8)])]
+
+
+@form
+def drawing_zones_and_classes():
+    text = f"""
+Char No.|Zone|Class|Requirement|Results|<|<|Tooling|NCR No.
+^|^|^|^|S/N 01|S/N 02|S/N 03|^|^
+1|B4|Major|Ø20.00 ±0.15|{line(A[:3])}|Mic 12|N/A
+2|C2|Minor|6.5 +1.0/-0.5|{line(B[:3])}|Caliper 4|N/A
+3|C3|Key|280 MIN|{line(C[:3])}|Tester|N/A
+"""
+    return text, [Series("", A[:3], 19.85, 20.15), Series("", B[:3], 6, 7.5), Series("", C[:3], 280)]
+
+
+@form
+def capability_rows_under_the_readings():
+    cp = round(0.3 / 6 / stdev(A), 2)
+    text = f"""
+|工程能力調査|||作成日|2025-03-20
+
+|項目|A寸法|B寸法
+|規格中心|20|6.5
+|上限|20.15|7.5
+|下限|19.85|5.5
+{lines([""] * 12, range(1, 13), A, B)}
+|X̄|{average(A)}|{average(B)}
+|σ|{round(stdev(A), 4)}|{round(stdev(B), 4)}
+|Cp|{cp}|{round(2 / 6 / stdev(B), 2)}
+|評価|◎|○
+"""
+    return text, [Series("A寸法", A, 19.85, 20.15), Series("B寸法", B, 5.5, 7.5)]
+
+
+@form
+def shifts_under_each_day():
+    text = f"""
+설비 일상점검표 (2025년 3월)
+
+점검항목|기준|{line([x for day in range(3, 9) for x in (f"{day}일", "<")])}
+^|^|{line(["주", "야"] * 6)}
+유온|25℃ 이하|{line(A)}
+에어압|5.5~7.5|{line(B)}
+"""
+    return text, [Series("유온", A, None, 25), Series("에어압", B, 5.5, 7.5)]
+
+
+@form
+def tester_export_with_limit_rows():
+    text = f"""
+Program|FT_REV3
+Lot|A2210
+
+Site|Bin|Part ID|IDD|VREF|FREQ
+||LoLimit|19.5|5.5|280
+||HiLimit|20.5|7.5|340
+||Unit|mA|V|kHz
+{lines([1, 2] * 6, [1] * 12, range(1, 13), A, B, C)}
+"""
+    return text, [Series("IDD", A, 19.5, 20.5), Series("VREF", B, 5.5, 7.5), Series("FREQ", C, 280, 340)]
+
+
+@form
+def samples_in_rows_of_ten():
+    text = f"""
+測定データ表
+測定項目|シム厚さ
+規格|1.2±0.05
+
+|{line(range(1, 11))}
+1～10|{line(LONG[:10])}
+11～20|{line(LONG[10:20])}
+21～30|{line(LONG[20:])}
+"""
+    return text, [Series("シム厚さ", LONG, 1.15, 1.25)]
+
+
+@form
+def a_spec_for_each_column_in_one_line_above():
+    text = f"""
+Oven log, March 2025
+Belt speed spec: 19.8-20.2 m/min
+Humidity limit: max 8 %
+
+Date|Belt speed|Humidity|Signed
+{lines(days(12), A, B, ["KL"] * 12)}
+"""
+    return text, [Series("Belt speed", A, 19.8, 20.2), Series("Humidity", B, None, 8)]
+
+
+@form
+def supplier_and_own_readings():
+    text = f"""
+項目|規格|区分|1|2|3|4|5
+外径|20±0.15|メーカー|{line(A[:5])}
+^|〃|受入|{line(A[5:10])}
+厚み|6.5±1|メーカー|{line(B[:5])}
+^|〃|受入|{line(B[5:10])}
+"""
+    return text, [Series("外径", A[:5], 19.85, 20.15), Series("厚み", B[5:10], 5.5, 7.5)]
+
+
+@form
+def subgroups_with_times_and_remarks():
+    groups = in_rows(LONG, 3)
+    figures = [(round(sum(x), 3), average(x), spread(x)) for x in groups]
+    text = f"""
+Xbar-R 관리도
+관리항목|도금두께|규격|1.15~1.25|측정기|XRF
+
+군|일자|시간|측정치|<|<|합계|평균|범위|비고
+^|^|^|X1|X2|X3|^|^|^|^
+{lines(range(1, 11), days(10), ["09:00"] * 10, groups, figures, ["", "액 보충", *[""] * 8])}
+"""
+    return text, [Series("도금두께", LONG, 1.15, 1.25)]
+
+
+@form
+def pivot_table_with_grand_totals():
+    rows = in_rows([int(x) for x in C], 3)
+    text = f"""
+Sum of Scrap|Column Labels
+Row Labels|Line 1|Line 2|Line 3|Grand Total
+{lines(["Burr", "Crack", "Dent", "Rust"], rows, map(sum, rows))}
+Grand Total|{line([int(sum(C[at::3])) for at in range(3)])}|{int(sum(C))}
+"""
+    return text, [Series("Line 1", C[::3]), Series("Line 3", C[2::3])]

@@ -130,6 +130,36 @@ def test_limits_that_change_on_the_way_down_are_not_taken(workbook):
     assert "change at C3" in told(reading)
 
 
+def test_tolerances_without_their_nominal_are_no_limits(workbook):
+    reading = workbook("項目|上公差|下公差|1|2|3\n外径|0.2|0.1|20.01|20.02|19.98\n内径|+0.1|-0.1|8.01|8.02|7.98")
+    assert not any(column.spec for column in reading.tables[0].columns)
+    assert [note.cell for note in reading.notes] == ["B2", "B3"]
+
+
+def test_limits_named_after_their_column(workbook):
+    header = "外径|外径上限|外径下限|Temp|Temp High"
+    (table,) = workbook(f"{header}\n10.01|10.1|9.9|20.5|22\n10.02|10.1|9.9|20.1|22\n9.98|10.1|9.9|19.7|22").tables
+    assert {x.name: limits(x) for x in table.columns if x.spec} == {"外径": (9.9, 10.1)}
+
+
+def test_a_loose_spec_goes_to_the_column_that_it_names(workbook):
+    (table,) = workbook("두께 규격: 2.30±0.08\n\n순번|두께|폭\n1|2.31|2.33\n2|2.29|2.32\n3|2.3|2.3").tables
+    assert {x.name: limits(x) for x in table.columns if x.spec} == {"두께": (2.22, 2.38)}
+
+
+def test_days_without_a_year_run_on_into_the_next(workbook):
+    reading = workbook("記録 2024年12月\n\n日付|温度\n12/30|20.1\n12/31|20.4\n1/4|20.2")
+    assert columns(reading)["日付"] == ["2024-12-30", "2024-12-31", "2025-01-04"]
+
+
+def test_trials_under_each_appraiser_are_one_characteristic(workbook):
+    head = "部品|測定者A|<|測定者B|<\n^|1回目|2回目|1回目|2回目"
+    read = columns(workbook(f"{head}\n1|1.1|1.2|1.3|1.4\n2|2.1|2.2|2.3|2.4\n3|3.1|3.2|3.3|3.4"))
+    assert list(zip(*read.values(), strict=True))[1:5] == [
+        (1, "測定者A", 1.2), (1, "測定者B", 1.3), (1, "測定者B", 1.4), (2, "測定者A", 2.1),
+    ]  # fmt: skip
+
+
 def test_json(workbook):
     described = reading_json(workbook("日付|外径(mm)\n規格|10±0.1\n2025-03-01|10\n2025-03-02|abc\n2025-03-03|9.9"), say)
     column = described["tables"][0]["columns"][1]

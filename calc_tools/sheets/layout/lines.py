@@ -10,6 +10,7 @@ from calc_tools.model.marks import read_mark
 from calc_tools.model.numbers import read_quantity
 from calc_tools.sheets.layout.frame import Frame
 from calc_tools.sheets.layout.headers import is_unit_row
+from calc_tools.sheets.layout.labels import unit_in
 from calc_tools.sheets.layout.sheet import BLANK, DATE, MARK, NUMBER, SPEC, TEXT, Sheet, indexes
 from calc_tools.sheets.layout.strays import drop_text_rows, odd_labels, settle_end
 from calc_tools.sheets.statistics import statistic_shown
@@ -150,7 +151,7 @@ def _is_believable(
         return True
     run = next((each for each in ends if row in each), set())
     named_too = any(
-        usual[x] == TEXT == sheet.sorts[row, x]
+        usual[x] == TEXT == sheet.sorts[row, x] and not unit_in(sheet.grid.text(row, x))
         for x in frame.columns
         if x > cells[-1] or (x < cells[-1] and len(run) < 3)
     )
@@ -231,7 +232,7 @@ def find_unlabelled_summaries(frame: Frame, labels: list[int]) -> None:
         worded = bool(marked[position]) and own == TEXT
         apart = own == BLANK and position > 2 and not sheet.sorts[row - 1, frame.columns].any()
         sure = worded or (position >= last and (apart or marked[position])) or (marked[position] and len(columns) > 1)
-        for rows in (above, since):
+        for rows in (above, since, np.intersect1d(above, body[~marked])):
             what = _statistic(sheet, row, rows, columns, bool(sure))
             # A reading may well equal the largest or the rounded mean, so those need a word, more digits or company.
             if what and (

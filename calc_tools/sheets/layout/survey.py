@@ -131,6 +131,7 @@ def _role(sheet: Sheet, body: Indexes, column: int, headers: list[str], usual: i
         and usual == TEXT
         and SPEC not in sheet.sorts[body[:200], column]
         and len(set(texts)) < len(texts) / 2
+        and any(letter.isalnum() for letter in "".join(texts))  # the ~ of 9.9 | ~ | 10.1 is part of the spec
     ):
         return ""  # a grade or a type, as in 仕様 A
     if not role and usual == SPEC and any(re.search("[±~～〜+以이≦≤≧≥]|m(ax|in)", text, re.I) for text in texts):

@@ -37,7 +37,7 @@ LABELS = {
     "deviation": r"dev(iation)?|diff(erence)?|outtol|abweichung",
     "verdict": r"judge?ment|judge|verdict|status|pass/fail|disposition",
     "remark": r"remarks?|notes?|comments?|bemerkung(en)?",
-    "signature": r"inspector|operator|appraiser|initials|sign(ature|ed)?|(checked|approved|inspected)by|prüfer",
+    "signature": r"inspector|operator|user|appraiser|initials|sign(ature|ed)?|(checked|approved|inspected)by|prüfer",
     "reading": (
         r"(actual|measured|observed|test)?(value|result|reading|measurement|observation|data)s?|actual|meas(ured)?|"
         r"ist(wert|maß)?|messwerte?"
