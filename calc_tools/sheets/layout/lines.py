@@ -227,12 +227,13 @@ def find_unlabelled_summaries(frame: Frame, labels: list[int]) -> None:
         own = BLANK if label is None else sheet.sorts[row, label]
         if row in found or (own in (NUMBER, DATE) and not marked[position]):
             continue
-        above = body[:position][~np.isin(body[:position], list(found))]
+        unclaimed = ~np.isin(body[:position], list(found))
+        above = body[:position][unclaimed]
         since = above[above > max([x for x in (*found, *frame.roles) if x < row], default=-1)]
         worded = bool(marked[position]) and own == TEXT
         apart = own == BLANK and position > 2 and not sheet.sorts[row - 1, frame.columns].any()
         sure = worded or (position >= last and (apart or marked[position])) or (marked[position] and len(columns) > 1)
-        for rows in (above, since, np.intersect1d(above, body[~marked])):
+        for rows in (above, since, body[:position][unclaimed & ~marked[:position]]):
             what = _statistic(sheet, row, rows, columns, bool(sure))
             # A reading may well equal the largest or the rounded mean, so those need a word, more digits or company.
             if what and (
