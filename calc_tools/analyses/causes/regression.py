@@ -33,7 +33,7 @@ class RegressionParams(Params):
             msg("Columns to predict from (x)"),
             NUMBER,
             words=Words(
-                "説明変数, 独立変数, から, x, 横軸",
+                "説明変数, 独立変数, への回帰, から, x, 横軸",
                 "predictor, predictors, independent variable, on, from, x, x axis",
                 "설명변수, 독립변수, 로부터, x, 가로축",
             ),

@@ -77,9 +77,9 @@ class SubgroupParams(Params):
         Param(
             msg("Rows in each subgroup"),
             words=Words(
-                "群の大きさ, 群サイズ, サブグループサイズ, 個ずつ, 個組, n=",
+                "群の大きさ, 群サイズ, サブグループサイズ, 個ずつ, 個ずつの群, 個ずつ群, 個組, n=",
                 "subgroup size, subgroups of, groups of, n=",
-                "부분군 크기, 군 크기, 군의 크기, 개씩, n=",
+                "부분군 크기, 군 크기, 군의 크기, 개씩 묶어, 개씩 묶어서, 개씩, n=",
             ),
         ),
     ] = None

@@ -17,6 +17,7 @@ Picks = dict[str, tuple[str, ...]]  # the categories that were named, under each
 _LINK = "and|or|comma|than|general"
 _EQUALS = ("=", "==", "が", "이", "가", "is", "equals", "equal to")
 _SAMPLED = 1000
+_COMPARES = re.compile("(?i)differ|compar|test|gap|change|which|vary")
 _OF = re.compile("[の의]? ?")
 _GOES_ON = re.compile(" ?(別|ごと|毎|単位|を群|별|마다|단위|[A-Za-z0-9])")
 _ALL_DATA = ("s", "データ", "데이터")  # "the latest readings" are not one row
@@ -78,6 +79,7 @@ class Categories:
             (f"picks .{_LINK}|to .number|like_level", self.one_more),
             (f"number|like_level .{_LINK}|to .picks", lambda other, link, picks: self.one_more(picks, link, other)),
             ("between? picks .to .picks until?", lambda _, first, to, last, until: self.stretch(first, last)),
+            ("between column? picks .and .picks", self.between_lots),
             (f"picks {_LINK} picks", self.listed),
             ("picks .picks", lambda first, second: self.listed(first, None, second)),
             ("column|part unequal|not_before? picks", lambda column, word, picks: self.within(picks, column, word)),
@@ -170,6 +172,14 @@ class Categories:
         if link is None or link.has("and", "comma"):
             return {"picks": shared}
         return {"picks": shared, "pooled" if "or" in link else "versus": True}
+
+    def between_lots(
+        self, word: Mention, _: Mention | None, first: Mention, __: Mention, last: Mention
+    ) -> Senses | None:
+        """The mean between two lots is of all from one to the other. A difference between them is not."""
+        are_lots = all(self.table.column(name).role == "lot" for name in first["picks"])
+        is_range = are_lots and word.text.lower() == "between" and not _COMPARES.search(self.scene.text)
+        return self.stretch(first, last) if is_range else None
 
     def stretch(self, first: Mention, last: Mention) -> Senses | None:
         names = [name for name in first["picks"] if name in last["picks"]]

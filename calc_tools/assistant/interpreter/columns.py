@@ -52,7 +52,8 @@ def _by_cue(draft: Draft, cue: Mention, waiting: list[Mention]) -> Mention | Non
             fitting = [column for column in draft.columns(mention) if parameter.fits(column)]
             if parameter.about.kinds != NUMBER:
                 fitting = [x for x in fitting if not x.decimals and (has_spare or not is_measured(x))]
-            if fitting and not parameter.many:
+            # A cue for a list, such as "predictor", is sure only where one other measurement is left for the result.
+            if fitting and (not parameter.many or (parameter in needed and not has_spare)):
                 draft.put_column(parameter, mention)
                 return mention
     return None

@@ -125,6 +125,7 @@ class Operations:
             ("term among term what_percent", lambda whole, _, part, __: self.percentage(part, whole)),
             ("term among term stop|comma what_percent", lambda whole, _, part, *__: self.percentage(part, whole)),
             ("term out_of term what_percent", lambda part, _, whole, __: self.percentage(part, whole)),
+            ("term out_of term stop|comma what_percent", lambda part, _, whole, *__: self.percentage(part, whole)),
             ("what_percent term out_of term", lambda _, part, __, whole: self.percentage(part, whole)),
             ("term what_percent .of term", lambda part, _, __, whole: self.percentage(part, whole)),
             ("what_percent .of term term", lambda _, __, whole, part: self.percentage(part, whole)),

@@ -23,7 +23,7 @@ def join_phrases(mentions: list[Mention], scene: Scene) -> list[Mention]:
     rules: list[Rule] = [
         *UNITS,
         ("column|part column|part", partial(_one_name, scene)),
-        ("column .kind_of", lambda column, _: column.senses if categories.unmeasured(column) else None),
+        ("column kind_of", lambda column, _: column.senses if categories.unmeasured(column) else None),
         *Dates(scene, "compare" in asked).rules(),
         *categories.end_rules(),
         *limit_rules(about_specs),

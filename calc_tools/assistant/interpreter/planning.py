@@ -12,7 +12,7 @@ from calc_tools.assistant.interpreter.follow_ups import fill_unnamed, take_over
 from calc_tools.assistant.interpreter.headers import column_holding
 from calc_tools.assistant.interpreter.mentions import Mention
 from calc_tools.assistant.interpreter.options import fill_choices, fill_numbers, how_many
-from calc_tools.assistant.interpreter.rows import fill_conditions, fill_levels, listed_groups
+from calc_tools.assistant.interpreter.rows import ends_of_each, fill_conditions, fill_levels, listed_groups
 from calc_tools.assistant.interpreter.specs import SPEC_PARAMETERS, fill_bounds, sort_bounds
 from calc_tools.model.request import Request
 
@@ -73,7 +73,9 @@ def _requests(draft: Draft) -> list[Request]:
     if draft.earlier:
         take_over(draft, draft.earlier)
     counting.single_out_kinds(draft)
-    drafts = [each.copy(**change) for change in ({}, *further) for each in _apart_or_together(draft)]
+    drafts = [
+        each.copy(**change) for change in ({}, *further) for each in ends_of_each(draft) or _apart_or_together(draft)
+    ]
     finish = _FINISHERS.get(draft.analysis.name, lambda each: [each.request()])
     return [request for each in drafts for request in finish(each)]
 

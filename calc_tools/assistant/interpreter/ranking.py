@@ -78,8 +78,10 @@ def _sigma_limits(draft: Draft) -> list[Request]:
     for column in draft.value_columns:
         for mention in draft.clause.take("sigmas"):
             spread = f"{mention['sigmas']} * stdev([{column.name}])"
-            around = "around_mean" in mention or draft.clause.next_to(mention, -1, "and", "to")
-            formulas += [f"mean([{column.name}]) {sign} {spread}" for sign in "+-"] if around else [spread]
+            beside_mean = "mean" in draft.params.get("statistics", []) and draft.clause.next_to(mention, -1, "and")
+            around = "around_mean" in mention or draft.clause.next_to(mention, -1, "to")
+            formulas += [] if around else [spread]
+            formulas += [f"mean([{column.name}]) {sign} {spread}" for sign in "+-" if around or beside_mean]
     return [draft.without("value").turned_into("calculate", expression=each).request() for each in formulas]
 
 
@@ -96,6 +98,9 @@ def rank(draft: Draft) -> list[Request]:
     statistic = draft.params.pop("statistic", "sum" if adds_up else None)
     ranked = _singled(draft) or (draft.by[-1:] if statistic or (sorts and not count) else [])
     if not ranked:
+        if statistic in ("mean", "sd") and not (sorts or count or asks_which) and _stand_apart(draft):
+            extremes = [name for name, order in _EXTREMES.items() if order in orders]
+            return [draft.turned_into("describe", statistics=extremes).request()]
         if statistic in ("mean", "sd"):
             raise Unclear(msg("Rank what? Name the groups, as in “lines by mean weight”."))
         listed = _LISTED if sorts or not clause.having("order") else 1
@@ -112,6 +117,12 @@ def rank(draft: Draft) -> list[Request]:
         return groups
     # "Which machine is highest?" can mean its mean or its one highest reading.
     return groups + [draft.request(order=order, n=count or 1) for order in orders]
+
+
+def _stand_apart(draft: Draft) -> bool:
+    """So do the figures of "low, high and average", but not those of "the highest average"."""
+    figures = [each for each in draft.clause.having("analysis") if "order" not in each]
+    return all(draft.clause.parted(word, figure) for word in draft.clause.having("order") for figure in figures)
 
 
 def _orders(draft: Draft) -> list[str]:

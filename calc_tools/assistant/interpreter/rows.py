@@ -1,6 +1,8 @@
 """Fill a draft's rows: its conditions, and the categories that are set against each other."""
 
+import re
 from collections import Counter
+from dataclasses import replace
 
 from calc_tools.analyses.declaration import Parameter
 from calc_tools.assistant.interpreter.draft import Draft
@@ -10,6 +12,7 @@ from calc_tools.model.request import Condition, Grouping, Period
 from calc_tools.model.table import Column
 
 _PERIOD_OF_LENGTH: dict[int, Period] = {4: "year", 7: "month"}  # 2025, 2025-05
+_MOST_APART = 12
 
 
 def fill_conditions(draft: Draft) -> None:
@@ -95,3 +98,21 @@ def listed_groups(draft: Draft) -> Grouping | None:
         if not draft.has_given(column) and all(each.column != column.name for each in draft.by):
             return _grouping_of(column, condition)
     return None
+
+
+def ends_of_each(draft: Draft) -> list[Draft]:
+    """The last ten of each line are one request for each line, unlike the last ten rows split by line."""
+    ends = [each for each in draft.mentions("condition") if each["condition"].op in ("first", "last")]
+    groups = draft.mentions("group") if ends and draft.by else []
+    if not any(re.search("(?i)each|every", x.text) if x.text.isascii() else x.start < ends[0].start for x in groups):
+        return []
+    column = draft.scene.table.column(draft.by[0].column)
+    if len(draft.by) > 1 or draft.by[0].period or not 0 < len(column.labels) <= _MOST_APART:
+        raise Unclear(ONE_STEP.fill(text=draft.scene.text[:60]))
+    chosen = [each for each in draft.where if each.column == column.name]
+    labels = [x for x in column.labels if all((x in each.values) == (each.op == "is") for each in chosen)]
+    where = [each for each in draft.where if each not in chosen]
+    return [
+        replace(draft.copy(), by=[], where=[Condition(column=column.name, op="is", values=(label,)), *where])
+        for label in labels
+    ]

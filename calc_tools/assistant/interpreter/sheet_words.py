@@ -109,6 +109,9 @@ def _add_label(lexicon: Lexicon, column: Column, label: str) -> None:
     for short in (key.removeprefix(name), key.removesuffix(name), _TITLE.sub("", key)):
         if short and short != key and not short.isdecimal():
             lexicon.gather(short, "like_level", level)
+    letters = re.match("[A-Za-z]{3,}(?=[-0-9])", plain)  # SUS for SUS304, unless SUS430 is there too
+    if letters and sum(each.startswith(letters[0]) for each in column.labels) == 1:
+        lexicon.gather(letters[0], "like_level", level)
     for group in word_groups("alike").values():
         for each in group if key in group else ():
             lexicon.gather(each, "like_level", level)

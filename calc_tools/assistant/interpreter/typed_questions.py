@@ -93,7 +93,8 @@ def _is_asking(mention: Mention, rest: Clause, typed: Typed) -> bool:
         return False  # an ending, whose word may be gone
     if mention.has(*_BINDING) or (not mention.senses and re.search("[0-9]", mention.text)):
         return True
-    if mention.get("number") == len(typed.values) or ("quantity" in mention and "analysis" not in mention):
+    counted = rest.next_to(mention, -1, "number") if "counter" in mention else mention
+    if (counted or mention).get("number") == len(typed.values) or ("quantity" in mention and "analysis" not in mention):
         return False
     word = re.sub("'?s$", "", mention.text.lower())
     if typed.labels and not mention.is_idle and all(word in label.lower() for label in typed.labels):

@@ -58,7 +58,12 @@ UNDERSTOOD = [
     ("ko", "상부와 하부 두께 평균", "describe statistics=mean value=상부 두께,하부 두께"),
     ("ja", "3号機は調子が悪かったので外して、外径の平均", f"{OD} [設備 is_not 3号機]"),
     ("en", "mean weight, skip CNC-3 because it was acting up", f"{WEIGHT} [Machine is_not CNC-3]"),
+    ("en", "mean weight for line B instead of line A", f"{WEIGHT} [Line is B] [Line is_not A]"),
+    ("en", "mean weight between lots L003 and L007", f"{WEIGHT} [Lot between L003,L007]"),
     # groups and rankings
+    ("ja", "シフト別に直近5件の外径の平均", " ; ".join(f"{OD} [row last 5] [シフト is {x}]" for x in ("日勤", "夜勤"))),
+    ("en", "mean weight of the last 20 rows by line", f"{WEIGHT} [row last 20] by Line"),
+    ("ja", "重量の外径への回帰", "regression predictors=外径 response=製品重量"),
     ("en", "3 highest weights among the night lots", "rank n=3 order=highest value=Weight [Shift is Night]"),
     ("ja", "外径の月平均", f"{OD} by month"),
     ("ja", "AラインとBラインの外径の平均", f"{OD} [ライン is A,B] by ライン ; {OD} [ライン is A,B]"),
@@ -68,7 +73,12 @@ UNDERSTOOD = [
     ("en", "mean weight of A or B", f"{WEIGHT} [Line is A,B]"),
     ("en", "the two lightest parts", "rank n=2 order=lowest value=Weight"),
     ("en", "top 3 lots by mean weight", "rank group=Lot n=3 order=highest statistic=mean value=Weight"),
+    ("en", "weight: low, high and average", f"describe statistics=max,min value=Weight ; {WEIGHT}"),
     # specs and options
+    ("ko", "상부 두께를 독립변수로 중량 회귀분석", "regression predictors=상부 두께 response=중량"),
+    ("ja", "外径を説明変数にして内径を回帰分析", "regression predictors=外径 response=内径"),
+    ("ja", "説明変数は外径で内径の回帰分析", "regression predictors=外径 response=内径"),
+    ("en", "regress weight, shaft as the predictor", "regression predictors=Shaft Diameter response=Weight"),
     ("en", "control limits for individual weight values", "control_chart chart=imr value=Weight"),
     ("en", "mean of the individual weights", WEIGHT),
     ("ja", "外径10.05以上はNG。何個ある？", "spec_check spec=10.05未満 value=外径"),
@@ -103,6 +113,8 @@ UNDERSTOOD = [
 ]  # fmt: skip
 
 UNCLEAR = [
+    ("en", "mean weight of the first lot of each month"),
+    ("en", "what is the highest average weight?"),
     ("ja", "径の平均"), ("ja", "硬度の平均"), ("ja", "Dラインの外径の平均"), ("ja", "5号機の外径の平均"),
     ("ja", "雨の日の外径の平均"), ("ja", "試験品だけで外径の平均"), ("ja", "外径の平均を2倍して"),
     ("ja", "外径の移動平均"), ("en", "halve the mean weight"),
@@ -200,6 +212,11 @@ def test_rows_in_spec_by_the_sheets_own_limits(chat):
 def test_the_worst_go_by_a_one_sided_spec(chat):
     column = replace(number_column("Pull", [7.0, 2.0, 9.0]), spec=Spec(lower=Decimal(5)))
     assert chat(table_of("t", {"Pull": column})).understood("two worst") == "rank n=2 order=lowest value=Pull"
+
+
+def test_three_sigma_beside_sigma_is_no_pair_of_limits(chat):
+    spread, thrice = chat("ja").ask("外径のσと3σ").reports
+    assert thrice.values["result"] == pytest.approx(3 * spread.values["sd"], rel=1e-12)
 
 
 def test_weekdays_choose_their_rows(chat):
