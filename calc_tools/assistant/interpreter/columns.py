@@ -96,7 +96,7 @@ def _only_names_pieces(draft: Draft, mention: Mention, column: Column) -> bool:
         return not draft.clause.having("stratify", "separately")
     is_loose = column.role == "lot" or "part" in mention
     is_chosen = any(each.column == column.name or is_loose for each in draft.where) or (is_loose and bool(draft.tested))
-    may_be_groups = draft.analysis.name in ("count", "rank") or draft.parameter("chart")
+    may_be_groups = draft.analysis.name in ("count", "rank") or bool(draft.parameter("chart"))
     may_be_groups = may_be_groups and not _is_where_to_look(draft, mention)
     return is_chosen and not may_be_groups and not draft.clause.having("stratify")
 
