@@ -32,7 +32,7 @@ def plant_sheet(rows, columns=4, seed=5):
     random, lots = np.random.default_rng(seed), np.arange(rows) // 5
     names = ["Bore", "Width", "Height", "Weight", *(f"Size {n}" for n in range(5, columns + 1))]
     labels = {
-        "Date": np.datetime64("2020-01-01") + lots // 100,
+        "Date": np.datetime64("2020-01-01") + (lots // 100).astype("m8[D]"),
         "Lot": np.char.add("L", lots.astype(str)),
         "Line": np.array(list("ABC"))[lots % 3],
     }

@@ -1,12 +1,11 @@
 """Reading files: the whole process from a file to its `describe` result, against pandas."""
 
-import subprocess
 import sys
 import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from tests.benchmarks.timing import KENZAN, ROOT, Timing, whole_process
+from tests.benchmarks.timing import KENZAN, Timing, whole_process
 
 HEADER = ["Date", "Lot", "Line", "Machine", *(f"Size {letter} (mm)" for letter in "ABCDEFGH")]
 OPENPYXL = ", engine='openpyxl'"  # its default
@@ -25,7 +24,7 @@ def rows(count):
     import numpy as np
 
     values = np.round(np.random.default_rng(1).normal(np.arange(1, 9) * 10, 0.05, (count, 8)), 3)
-    days = (np.datetime64("2020-01-01") + np.arange(count) // 500).tolist()
+    days = (np.datetime64("2020-01-01") + (np.arange(count) // 500).astype("m8[D]")).tolist()
     for index, (day, readings) in enumerate(zip(days, values, strict=True)):
         yield [day, f"L{index // 50:05}", "ABC"[index % 3], f"M{index % 7}", *readings.tolist()]
 
@@ -53,8 +52,7 @@ def write_files(folder: Path) -> None:
 
 
 def timings(folder: Path) -> Iterable[Timing]:
-    # Another process writes the files, since a child's peak memory starts from its parent's.
-    subprocess.run([sys.executable, "-m", "tests.benchmarks.bench_sheets", folder], check=True, cwd=ROOT)
+    write_files(folder)
 
     def kenzan(name):
         return whole_process([*KENZAN, "run", "describe", folder / name, "--value", "Size A", "--json"])
@@ -102,7 +100,3 @@ def timings(folder: Path) -> Iterable[Timing]:
         ("Refuse an xlsx that unpacks to 2 GB", whole_process([sys.executable, "-c", REFUSED, folder / "huge.xlsx"])),
     ):
         yield Timing(job, seconds, "under 2 s and 1 GB", seconds < 2 and megabytes < 1000, megabytes=megabytes)
-
-
-if __name__ == "__main__":
-    write_files(Path(sys.argv[1]))

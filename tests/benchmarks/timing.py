@@ -1,6 +1,5 @@
 """What every benchmark shares: one row of results, and two ways to time."""
 
-import os
 import subprocess
 import sys
 import time
@@ -9,6 +8,13 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent.parent
 KENZAN = [sys.executable, str(ROOT / "main.py")]
+# A child's peak memory starts from its parent's, so a small process stands between.
+_MEASURED = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 @dataclass
@@ -34,13 +40,6 @@ def best_of(function, repeats=3):
 
 def whole_process(command, repeats=3):
     """The shortest wall time of a command, and its peak memory in MB."""
-    runs = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            raise subprocess.CalledProcessError(process.returncode, command)
-        runs.append((time.perf_counter() - start, usage.ru_maxrss / 1024))
-    return min(runs)
+    words = [sys.executable, "-S", "-c", _MEASURED, *map(str, command)]
+    runs = [subprocess.run(words, stdout=subprocess.PIPE, check=True).stdout.split() for _ in range(repeats)]
+    return min((float(seconds), int(kilobytes) / 1024) for seconds, kilobytes in runs)

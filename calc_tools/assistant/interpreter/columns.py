@@ -145,7 +145,8 @@ def _takes(draft: Draft, parameter: Parameter, column: Column, grouping: Groupin
     # "A chart by lot" has a point for each lot, but "a chart by line" and "Cpk by lot" are one for each.
     in_time_order = column.role != "value" or column.kind in ("date", "number") or len(column.labels) > _FEW_KINDS
     is_each = any(each["group"] == grouping for each in draft.mentions("group"))
-    return in_time_order and (bool(draft.parameter("chart")) or not is_each)
+    asked = {named.analysis for each in draft.clause.having("analysis") for named in each["analysis"]}
+    return in_time_order and (bool(draft.parameter("chart")) or not is_each or "control_chart" in asked)
 
 
 def _may_stand_for_each(draft: Draft, mention: Mention, column: Column) -> bool:

@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
+import numpy as np
+
 from calc_tools.model.grid import Grid
 from calc_tools.model.message import msg
 from calc_tools.model.problem import Problem, Progress, no_progress
@@ -54,7 +56,8 @@ def read_delimited(
     name: str, data: bytes, encoding: str, delimiter: str = "", progress: Progress = no_progress
 ) -> tuple[Grid, str]:
     """The grid, and the delimiter that was used."""
-    line_count = data.count(b"\n") + 1
+    letters = np.frombuffer(data, np.uint8)  # several times as fast as bytes.count
+    line_count = 1 + sum(int(np.count_nonzero(letters[at : at + _PIECE] == 10)) for at in range(0, len(data), _PIECE))
     check_extent(line_count, 1)
     pieces = text_pieces(data, encoding, progress)
     first = next(pieces, "\n")

@@ -75,6 +75,11 @@ UNDERSTOOD = [
     ("en", "top 3 lots by mean weight", "rank group=Lot n=3 order=highest statistic=mean value=Weight"),
     ("en", "weight: low, high and average", f"describe statistics=max,min value=Weight ; {WEIGHT}"),
     # specs and options
+    (
+        "en",
+        "Xbar-R chart of weight by lot and its Cpk, spec 25±1",
+        "control_chart chart=xbar_r subgroup=Lot value=Weight ; capability spec=25±1 subgroup=Lot value=Weight",
+    ),
     ("ko", "상부 두께를 독립변수로 중량 회귀분석", "regression predictors=상부 두께 response=중량"),
     ("ja", "外径を説明変数にして内径を回帰分析", "regression predictors=外径 response=内径"),
     ("ja", "説明変数は外径で内径の回帰分析", "regression predictors=外径 response=内径"),
