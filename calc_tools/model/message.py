@@ -28,7 +28,7 @@ class Message:
 
 
 type Text = Message | str  # a str is the user's own text or a symbol, and is never translated
-type Shown = Text | Num | int | float | Decimal | date | tuple["Shown", ...] | None  # a tuple is a list in words
+type Shown = Text | Num | int | float | Decimal | date | tuple[Shown, ...] | None  # a tuple is a list in words
 
 
 def msg(text: str, /, **args: Shown) -> Message:

@@ -103,12 +103,12 @@ def _only_names_pieces(draft: Draft, mention: Mention, column: Column) -> bool:
 
 def _is_where_to_look(draft: Draft, mention: Mention) -> bool:
     """In "the highest weights among line B's lots" the weights are ranked, and in "the highest lots by weight" not."""
-    for word in draft.clause.having("order")[:1] if draft.analysis.name == "rank" else ():
-        first, last = sorted((word.start, mention.start))
-        is_object = draft.scene.text[mention.end :].lstrip().startswith(("を", "을", "를", "は", "은", "는"))
-        is_narrowed = draft.clause.next_to(mention, -1, "condition") is not None
-        return is_narrowed and not is_object and any(first < each.start < last for each in draft.clause.measured)
-    return False
+    orders = draft.clause.having("order")
+    if draft.analysis.name != "rank" or not orders or not draft.clause.next_to(mention, -1, "condition"):
+        return False
+    first, last = sorted((orders[0].start, mention.start))
+    is_object = draft.scene.text[mention.end :].lstrip().startswith(("を", "을", "를", "は", "은", "는"))
+    return not is_object and any(first < each.start < last for each in draft.clause.measured)
 
 
 def _fill_categories(draft: Draft, mentions: list[Mention]) -> None:

@@ -73,9 +73,8 @@ def _requests(draft: Draft) -> list[Request]:
     if draft.earlier:
         take_over(draft, draft.earlier)
     counting.single_out_kinds(draft)
-    drafts = [
-        each.copy(**change) for change in ({}, *further) for each in ends_of_each(draft) or _apart_or_together(draft)
-    ]
+    readings = ends_of_each(draft) or _apart_or_together(draft)
+    drafts = [each.copy(**change) for change in ({}, *further) for each in readings]
     finish = _FINISHERS.get(draft.analysis.name, lambda each: [each.request()])
     return [request for each in drafts for request in finish(each)]
 

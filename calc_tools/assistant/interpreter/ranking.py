@@ -98,11 +98,11 @@ def rank(draft: Draft) -> list[Request]:
     statistic = draft.params.pop("statistic", "sum" if adds_up else None)
     ranked = _singled(draft) or (draft.by[-1:] if statistic or (sorts and not count) else [])
     if not ranked:
-        if statistic in ("mean", "sd") and not (sorts or count or asks_which) and _stand_apart(draft):
+        if statistic in ("mean", "sd"):
+            if sorts or count or asks_which or not _stand_apart(draft):
+                raise Unclear(msg("Rank what? Name the groups, as in “lines by mean weight”."))
             extremes = [name for name, order in _EXTREMES.items() if order in orders]
             return [draft.turned_into("describe", statistics=extremes).request()]
-        if statistic in ("mean", "sd"):
-            raise Unclear(msg("Rank what? Name the groups, as in “lines by mean weight”."))
         listed = _LISTED if sorts or not clause.having("order") else 1
         return [draft.request(order=order, n=count or listed) for order in orders]
     if ranked[0].period not in (None, "day"):  # a ranking knows no months, and their table answers as well

@@ -45,8 +45,6 @@ def _add_column(lexicon: Lexicon, column: Column) -> None:
     parts = {key_of(part) for part in _parts(name)}
     if is_hangul(name[-1]) and (column.labels or "quantity" in vocabulary().senses.get(name[-1], ())):
         parts.add(name[-1])
-    parts |= {key_of(part) for part in _inner_quantities(name)}
-    parts |= {key_of(name[:-2])} if len(name) > 2 and name.endswith(("番号", "번호")) else set()
     whole = {key_of(name), key_of(name).removesuffix("s")}
     if column.labels and name.endswith(("機", "기")):
         whole.add(key_of("機械" if name.endswith("機") else "기계"))
@@ -62,6 +60,9 @@ def _add_column(lexicon: Lexicon, column: Column) -> None:
 
 def _parts(name: str) -> Iterator[str]:
     """Runs of a name's words, abbreviations of Latin words, and the two ends of a word that has no spaces."""
+    yield from _inner_quantities(name)
+    if len(name) > 2 and name.endswith(("番号", "번호")):
+        yield name[:-2]
     words = WORD.findall(name)[:8]
     for first in range(len(words)):
         for last in range(first, len(words)):

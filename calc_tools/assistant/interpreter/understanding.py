@@ -129,7 +129,9 @@ def _without_reasons(mentions: list[Mention]) -> list[Mention]:
             step = 1 if "reason_before" in mention else -1
             reason = list(takewhile(lambda each: not each.has("level", "stop", "comma"), mentions[at::step]))
             # What stands on the reason's either side: the category, and the word that leaves it out.
-            around = [*mentions[at::step][len(reason) :][: step < 0], *mentions[at::-step][1:4]]
+            around = mentions[at::-step][1:4]
+            if step == -1:
+                around += mentions[: at + 1 - len(reason)][-1:]
             leaves_out = any("level" in x for x in around) and any(x.has("not_before", "not_after") for x in around)
             if leaves_out and not any(x.has(*_NO_ASIDE) and not x.has("filler", "order") for x in reason):
                 reasons.update(reason)

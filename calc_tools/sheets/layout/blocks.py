@@ -243,8 +243,7 @@ def _limits_only(sheet: Sheet, block: Block) -> bool:
     """Spec rows under a header have one label each, where a title block has 上限 | 10.1 | 下限 | 9.9."""
     labels = (
         [means(text, *SPEC_PARTS, "unit", "max", "min") for text in sheet.texts(row, block.columns)]
-        for piece in block.pieces
-        for row in piece[:30].tolist()
+        for row in block.body.tolist()
     )
     return bool(block.head) and all(each[0] and not any(each[2:]) for each in labels)
 
