@@ -103,13 +103,16 @@ def listed_groups(draft: Draft) -> Grouping | None:
 def ends_of_each(draft: Draft) -> list[Draft]:
     """The last ten of each line are one request for each line, unlike the last ten rows split by line."""
     ends = [each for each in draft.mentions("condition") if each["condition"].op in ("first", "last")]
-    groups = draft.mentions("group") if ends and draft.by else []
+    # The last three lots, lot by lot, are the sheet's last three.
+    ends = [each for each in ends if draft.by and each["condition"].column != draft.by[0].column]
+    groups = draft.mentions("group") if ends else []
     if not any(re.search("(?i)each|every", x.text) if x.text.isascii() else x.start < ends[0].start for x in groups):
         return []
     column = draft.scene.table.column(draft.by[0].column)
-    if len(draft.by) > 1 or draft.by[0].period or not 0 < len(column.labels) <= _MOST_APART:
-        raise Unclear(ONE_STEP.fill(text=draft.scene.text[:60]))
     chosen = [each for each in draft.where if each.column == column.name]
+    is_listed = 0 < len(column.labels) <= _MOST_APART and all(each.op in ("is", "is_not") for each in chosen)
+    if len(draft.by) > 1 or draft.by[0].period or not is_listed:
+        raise Unclear(ONE_STEP.fill(text=draft.scene.text[:60]))
     labels = [x for x in column.labels if all((x in each.values) == (each.op == "is") for each in chosen)]
     where = [each for each in draft.where if each not in chosen]
     return [

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
+import numpy as np
 import pytest
 
 from calc_tools.analyses.engine import run
@@ -62,6 +63,7 @@ UNDERSTOOD = [
     ("en", "mean weight between lots L003 and L007", f"{WEIGHT} [Lot between L003,L007]"),
     # groups and rankings
     ("ja", "シフト別に直近5件の外径の平均", " ; ".join(f"{OD} [row last 5] [シフト is {x}]" for x in ("日勤", "夜勤"))),
+    ("ja", "ロット別に直近3ロットの外径の平均", f"{OD} [ロット last 3] by ロット"),
     ("en", "mean weight of the last 20 rows by line", f"{WEIGHT} [row last 20] by Line"),
     ("ja", "重量の外径への回帰", "regression predictors=外径 response=製品重量"),
     ("en", "3 highest weights among the night lots", "rank n=3 order=highest value=Weight [Shift is Night]"),
@@ -118,6 +120,7 @@ UNDERSTOOD = [
 ]  # fmt: skip
 
 UNCLEAR = [
+    ("en", "how many blanks in weight"),
     ("en", "mean weight of the first lot of each month"),
     ("en", "what is the highest average weight?"),
     ("ja", "径の平均"), ("ja", "硬度の平均"), ("ja", "Dラインの外径の平均"), ("ja", "5号機の外径の平均"),
@@ -222,6 +225,13 @@ def test_the_worst_go_by_a_one_sided_spec(chat):
 def test_three_sigma_beside_sigma_is_no_pair_of_limits(chat):
     spread, thrice = chat("ja").ask("外径のσと3σ").reports
     assert thrice.values["result"] == pytest.approx(3 * spread.values["sd"], rel=1e-12)
+
+
+def test_a_range_of_few_lots_is_never_dropped_from_the_last_rows_of_each(chat, tables):
+    assert (
+        chat(tables["ja"].take(np.arange(24))).ask("ロット別にL003からL005の最後の2件の外径の平均").status
+        == "needs_input"
+    )
 
 
 def test_weekdays_choose_their_rows(chat):
